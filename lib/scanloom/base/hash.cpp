@@ -1,0 +1,31 @@
+#include "scanloom/base/hash.hpp"
+
+#include <fmt/core.h>
+#include <xxhash.h>
+
+namespace scanloom {
+
+std::string Hash::hex() const {
+  return fmt::format("{:016x}{:016x}", high, low);
+}
+
+Hash hash_of(ByteView bytes) {
+  const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
+  return {hash.high64, hash.low64};
+}
+
+Hasher::Hasher() : state_(XXH3_createState(), XXH3_freeState) {
+  if (!state_) throw std::bad_alloc();
+  XXH3_128bits_reset(static_cast<XXH3_state_t*>(state_.get()));
+}
+
+void Hasher::add(ByteView bytes) {
+  XXH3_128bits_update(static_cast<XXH3_state_t*>(state_.get()), bytes.data(), bytes.size());
+}
+
+Hash Hasher::result() const {
+  const XXH128_hash_t hash = XXH3_128bits_digest(static_cast<const XXH3_state_t*>(state_.get()));
+  return {hash.high64, hash.low64};
+}
+
+}  // namespace scanloom

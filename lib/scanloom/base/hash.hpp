@@ -1,0 +1,33 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "scanloom/base/bytes.hpp"
+
+namespace scanloom {
+
+/// XXH3's 128 bits: an identity for content.
+struct Hash {
+  uint64_t high = 0;
+  uint64_t low = 0;
+
+  bool operator==(const Hash&) const = default;
+  /// 32 lower-case hex digits.
+  [[nodiscard]] std::string hex() const;
+};
+
+Hash hash_of(ByteView bytes);
+
+/// Gives hash_of's result for bytes that arrive in pieces.
+class Hasher {
+ public:
+  Hasher();
+  void add(ByteView bytes);
+  [[nodiscard]] Hash result() const;
+
+ private:
+  std::shared_ptr<void> state_;
+};
+
+}  // namespace scanloom

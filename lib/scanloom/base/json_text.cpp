@@ -1,0 +1,164 @@
+// Json to text and back: the one file that includes nlohmann/json.
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+
+#include "scanloom/base/error.hpp"
+#include "scanloom/base/json.hpp"
+#include "scanloom/base/limits.hpp"
+#include "scanloom/base/text.hpp"
+
+namespace scanloom {
+namespace {
+
+/// Receives the parser's events.
+class JsonBuilder {
+ public:
+  bool null() { return put({}); }
+  bool boolean(bool value) { return put(value); }
+  bool number_integer(int64_t value) { return put(value); }
+  bool number_unsigned(uint64_t value) {
+    return value > INT64_MAX ? put(static_cast<double>(value)) : put(value);
+  }
+  bool number_float(double value, const std::string& /*text*/) { return put(value); }
+  bool string(std::string& text) { return put(std::move(text)); }
+  static bool binary(nlohmann::json::binary_t& /*bytes*/) { return false; }
+  bool start_object(size_t /*size*/) { return open(Json::object()); }
+  bool start_array(size_t /*size*/) { return open(Json::array()); }
+  bool end_array() { return close(); }
+
+  bool key(std::string& text) {
+    open_.back().key = std::move(text);
+    return true;
+  }
+
+  bool end_object() {
+    std::vector<std::string_view> keys;
+    for (const Json::Member& member : *open_.back().value.get_if<Json::Object>()) keys.push_back(member.key);
+    std::ranges::sort(keys);
+    if (const auto repeated = std::ranges::adjacent_find(keys); repeated != keys.end()) {
+      throw Error(fmt::format("the key \"{}\" is given twice in one object", *repeated)).hint("keep one");
+    }
+    return close();
+  }
+
+  static bool parse_error(size_t /*byte*/, const std::string& /*token*/, const std::exception& fault) {
+    // "[json.exception.parse_error.101] parse error at line 1, column 2: what was found"
+    const std::string_view text = std::string_view(fault.what()).substr(0, 400);
+    const size_t place = text.find("line ");
+    const size_t colon = text.find(": ", place);
+    if (colon == std::string_view::npos)
+      throw Error(fmt::format("not valid JSON: {}", text.substr(text.find(' ') + 1)));
+    const bool encoding = text.find("UTF-8") != std::string_view::npos;
+    throw Error(fmt::format("not valid JSON: {}", text.substr(colon + 2)))
+        .at(std::string(text.substr(place, colon - place)))
+        .hint(encoding ? "save the file as UTF-8" : "");
+  }
+
+  Json result() { return std::move(root_); }
+
+ private:
+  bool open(Json container) {
+    limits::check(std::ssize(open_) + 1, limits::nesting, "levels of JSON nesting");
+    open_.push_back({"", std::move(container)});
+    return true;
+  }
+
+  bool close() {
+    Json finished = std::move(open_.back().value);
+    open_.pop_back();
+    return put(std::move(finished));
+  }
+
+  bool put(Json value) {
+    if (open_.empty()) {
+      root_ = std::move(value);
+    } else if (Json::Member& top = open_.back(); top.value.get_if<Json::Array>() != nullptr) {
+      top.value.push(std::move(value));
+    } else {
+      top.value.add(std::move(top.key), std::move(value));
+    }
+    return true;
+  }
+
+  /// The unfinished containers, each with the key that its next value takes.
+  std::vector<Json::Member> open_;
+  Json root_;
+};
+
+std::string scalar_text(const nlohmann::json& scalar) {
+  return scalar.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+/// Whether a value is written on one line: it holds no record, and no list of lists.
+bool is_flat(const Json& value, int levels_left) {
+  const auto* items = value.get_if<Json::Array>();
+  const auto* members = value.get_if<Json::Object>();
+  if (items != nullptr) {
+    const auto is_plain = [&](const Json& item) {
+      return is_flat(item, 0) && (items->size() <= 4 || item.get_if<std::string>() == nullptr);
+    };
+    return levels_left > 0 && std::ranges::all_of(*items, is_plain);
+  }
+  if (members == nullptr) return true;
+  return levels_left > 1 && members->size() <= 6 &&
+         std::ranges::all_of(*members, [](const Json::Member& member) { return is_flat(member.value, 1); });
+}
+
+/// Appends `value` at `depth`, or on one line when that is negative.
+void write_json(const Json& value, int depth, std::string& out) {
+  const auto write_children = [&](const auto& children, char opening, char closing, auto write_child) {
+    const bool one_line = depth < 0 || children.empty() || (depth > 0 && is_flat(value, 2));
+    out += opening;
+    for (const auto& child : children) {
+      if (&child != children.data()) out += one_line ? ", " : ",";
+      if (!one_line) out.append("\n").append(2 * depth + 2, ' ');
+      write_child(child, one_line ? -1 : depth + 1);
+    }
+    if (!one_line) out.append("\n").append(2 * depth, ' ');
+    out += closing;
+  };
+  if (const auto* items = value.get_if<Json::Array>()) {
+    write_children(*items, '[', ']', [&](const Json& item, int inner) { write_json(item, inner, out); });
+  } else if (const auto* members = value.get_if<Json::Object>()) {
+    write_children(*members, '{', '}', [&](const Json::Member& member, int inner) {
+      out.append(scalar_text(member.key)).append(": ");
+      write_json(member.value, inner, out);
+    });
+  } else if (const auto* integer = value.get_if<int64_t>()) {
+    out += std::to_string(*integer);
+  } else if (const auto* number = value.get_if<double>()) {
+    out += scalar_text(*number);
+  } else if (const auto* text = value.get_if<std::string>()) {
+    out += scalar_text(*text);
+  } else {
+    out += value.is_null() ? "null" : *value.get_if<bool>() ? "true" : "false";
+  }
+}
+
+}  // namespace
+
+Json Json::parse(ByteView bytes) {
+  limits::check(std::ssize(bytes), limits::json_bytes, "bytes of JSON");
+  const std::string_view text = file_text(bytes);
+  JsonBuilder builder;
+  nlohmann::json::sax_parse(text.begin(), text.end(), &builder, nlohmann::json::input_format_t::json,
+                            /*strict=*/true, /*ignore_comments=*/true);
+  return builder.result();
+}
+
+std::string Json::dump() const {
+  std::string text;
+  write_json(*this, 0, text);
+  return text + "\n";
+}
+
+std::string Json::dump_line() const {
+  std::string text;
+  write_json(*this, -1, text);
+  return text;
+}
+
+}  // namespace scanloom

@@ -1,0 +1,85 @@
+#include "scanloom/base/path.hpp"
+
+#include <filesystem>
+
+#include "scanloom/base/text.hpp"
+
+namespace scanloom {
+namespace {
+
+// These run several times for each file of a batch, where std::filesystem::path's parsing would show.
+
+size_t name_start(std::string_view path) {
+  return path.rfind('/') + 1;
+}
+
+size_t extension_start(std::string_view path) {
+  const size_t dot = path.rfind('.');
+  const bool found = dot != std::string_view::npos && dot > name_start(path) && !path.ends_with("..");
+  return found ? dot : path.size();
+}
+
+bool ends_in_digit(std::string_view text) {
+  return !text.empty() && text.back() >= '0' && text.back() <= '9';
+}
+
+bool is_plainly_normal(std::string_view path) {
+  return !path.empty() && !path.ends_with('/') && !path.ends_with('.') &&
+         path.find("./") == std::string_view::npos && path.find("//") == std::string_view::npos;
+}
+
+}  // namespace
+
+std::string file_name(std::string_view path) {
+  return std::string(path.substr(name_start(path)));
+}
+
+std::string file_stem(std::string_view path) {
+  return file_name(path.substr(0, extension_start(path)));
+}
+
+std::string file_extension(std::string_view path) {
+  return lower_case(path.substr(extension_start(path)));
+}
+
+std::string parent_folder(std::string_view path) {
+  const size_t start = name_start(path);
+  return std::string(path.substr(0, start > 1 ? start - 1 : start));
+}
+
+std::string without_extension(std::string_view path) {
+  return std::string(path.substr(0, extension_start(path)));
+}
+
+std::string normal_path(std::string_view path) {
+  if (is_plainly_normal(path)) return std::string(path);
+  std::string normal = std::filesystem::path(path).lexically_normal().generic_string();
+  while (normal.size() > 1 && normal.ends_with('/')) normal.pop_back();
+  return normal.empty() ? "." : normal;
+}
+
+std::string join_path(std::string_view folder, std::string_view name) {
+  if (folder.empty() || folder == "." || name.starts_with('/')) return normal_path(name);
+  return normal_path(std::string(folder).append(folder.ends_with('/') ? "" : "/").append(name));
+}
+
+bool is_under(std::string_view path, std::string_view folder) {
+  if (folder == ".") return path != "." && path != ".." && !path.starts_with("../") && !path.starts_with('/');
+  return path.size() > folder.size() && path.starts_with(folder) &&
+         (folder == "/" || path[folder.size()] == '/');
+}
+
+std::string series_stem(std::string_view stem, int number) {
+  return std::string(stem).append(ends_in_digit(stem) ? "_" : "").append(std::to_string(number));
+}
+
+std::string series_name(std::string_view stem) {
+  std::string_view name = stem;
+  while (ends_in_digit(name)) name.remove_suffix(1);
+  if (name.size() < stem.size() && name.ends_with('_') && ends_in_digit(name.substr(0, name.size() - 1))) {
+    name.remove_suffix(1);
+  }
+  return std::string(name);
+}
+
+}  // namespace scanloom

@@ -1,0 +1,41 @@
+#pragma once
+
+// Text as people type it. Nothing here depends on the locale.
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "scanloom/base/bytes.hpp"
+
+namespace scanloom {
+
+/// A text file's content without its BOM. UTF-16 is an Error that says to save as UTF-8.
+std::string_view file_text(ByteView bytes);
+
+/// The lines without their LF, CRLF or CR. A final line end starts no new line.
+std::vector<std::string_view> split_lines(std::string_view text);
+/// The parts between separators, empty ones too.
+std::vector<std::string_view> split(std::string_view text, char separator);
+/// The runs of characters between white space.
+std::vector<std::string_view> split_words(std::string_view text);
+std::string_view trim(std::string_view text);
+std::string join(const std::vector<std::string>& parts, std::string_view separator);
+
+/// Lowers ASCII letters only.
+std::string lower_case(std::string_view text);
+bool equal_ignoring_case(std::string_view a, std::string_view b);
+/// Orders runs of digits by value, so that `walk2` comes before `walk10`.
+bool natural_less(std::string_view a, std::string_view b);
+
+/// The whole text as a decimal number, or nothing. Numbers are finite.
+std::optional<int64_t> parse_integer(std::string_view text);
+std::optional<double> parse_number(std::string_view text);
+
+/// A hint for a word that is not in `known`: "did you mean ...?" when one is near, else the list.
+std::string suggest(std::string_view word, const std::vector<std::string_view>& known);
+/// "1 frame", "2 frames".
+std::string counted(int64_t count, std::string_view noun);
+
+}  // namespace scanloom

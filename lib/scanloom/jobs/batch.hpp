@@ -1,0 +1,23 @@
+#pragma once
+
+// The rules for `-o` and for one item an input, which most jobs share.
+
+#include "scanloom/jobs/job.hpp"
+
+namespace scanloom {
+
+/// Whether `-o` names a file: it has an extension and does not end in `/`.
+bool names_a_file(const std::string& output);
+
+/// An input's output path without the extension: `-o`'s own when that is a file, else the input's name
+/// mirrored under it.
+std::string output_base(const std::string& output, const Input& input);
+
+/// Throws when `-o` names a file and there are several inputs.
+void check_one_input_for_file(const std::string& output, const std::vector<Input>& inputs);
+
+/// One item for each input, keyed by its name and by `shared_key`: whatever else `run` took from plan().
+Plan plan_each(const std::vector<Input>& inputs, std::function<void(Context&, const Input&)> run,
+               const std::string& shared_key = "");
+
+}  // namespace scanloom

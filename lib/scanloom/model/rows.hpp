@@ -1,0 +1,50 @@
+#pragma once
+
+// Pictures in bands of rows, so that large ones are never held whole and each band is one task.
+
+#include <memory>
+
+#include "scanloom/base/workers.hpp"
+#include "scanloom/model/image.hpp"
+
+namespace scanloom {
+
+/// The height of every band but the last. It never depends on the number of threads, so neither do the bytes.
+constexpr int band_rows = 64;
+
+constexpr int band_count(Size picture) {
+  return (picture.h + band_rows - 1) / band_rows;
+}
+
+constexpr Rect band_area(Size picture, int band) {
+  return {0, band * band_rows, picture.w, std::min(band_rows, picture.h - band * band_rows)};
+}
+
+/// A picture that is decoded or drawn band by band.
+class RowSource {
+ public:
+  virtual ~RowSource() = default;
+  [[nodiscard]] virtual const ImageLayout& layout() const = 0;
+  /// Each band is asked for once, from any thread, and roughly in order, as Workers::for_each does it.
+  /// A call never waits for a band that nobody has asked for.
+  virtual Image read_band(int band) = 0;
+};
+
+/// Takes a picture band by band.
+class RowSink {
+ public:
+  virtual ~RowSink() = default;
+  /// Each band is given once, from any thread, and roughly in order.
+  virtual void write_band(int band, const Image& rows) = 0;
+  /// Called once, after the last band.
+  virtual void finish() = 0;
+};
+
+/// The bands of a picture in memory.
+std::unique_ptr<RowSource> rows_of(std::shared_ptr<const Image> image);
+/// Reads every band into one Image.
+Image collect_rows(RowSource& source, Workers& workers);
+/// Passes every band to `sink`, and finishes it.
+void copy_rows(RowSource& source, RowSink& sink, Workers& workers);
+
+}  // namespace scanloom

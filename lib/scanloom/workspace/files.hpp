@@ -1,0 +1,63 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "scanloom/base/byte_io.hpp"
+
+namespace scanloom {
+
+/// A file found by Files::expand.
+struct Input {
+  std::string path;
+  /// Its path under the folder, or under a glob's fixed start, that was given; else its file name.
+  std::string name;
+};
+
+/// Says whether a command reads a file that it finds in a folder, by the extension as file_extension gives
+/// it.
+using ExtensionFilter = std::function<bool(std::string_view)>;
+
+/// One batch item's only way to the disk. What it reads, lists or finds absent is recorded for depfiles and
+/// rebuilds. What it writes appears only once the item has succeeded and no other has claimed the same path.
+/// Errors name the file. Safe to share between the item's threads.
+class Files {
+ public:
+  virtual ~Files() = default;
+
+  virtual Bytes read(const std::string& path) = 0;
+  virtual bool is_file(const std::string& path) = 0;
+  virtual bool is_folder(const std::string& path) = 0;
+  /// The files at any depth under a folder, dot-files aside, in natural order. None when it is absent.
+  virtual std::vector<Input> list(const std::string& folder) = 0;
+  /// The files that files, folders and globs name, in order. An argument that matches nothing is an Error.
+  virtual std::vector<Input> expand(const std::vector<std::string>& arguments,
+                                    const ExtensionFilter& reads) = 0;
+
+  /// The path that `reference`, found in `from_file`, stands for. It may use `\`, and start with `$out/`.
+  [[nodiscard]] virtual std::string resolve(const std::string& from_file,
+                                            std::string_view reference) const = 0;
+  /// The inverse: the relative path by which `from_file` refers to `path`.
+  [[nodiscard]] virtual std::string reference(const std::string& from_file,
+                                              const std::string& path) const = 0;
+
+  virtual void write(const std::string& path, ByteView bytes) = 0;
+  /// Starts a file that is written in pieces. It ends with the item.
+  virtual ByteSink create(const std::string& path) = 0;
+  /// An output that is named by its content, so that several items may claim it. `make` is called only when
+  /// the file does not exist yet.
+  virtual void write_shared(const std::string& path, const std::function<Bytes()>& make) = 0;
+  /// Deletes a file along with the item's writes.
+  virtual void remove(const std::string& path) = 0;
+
+  /// Changes a file of the user's own data, at once, atomically and under a lock that other processes
+  /// respect. `change` gets the old content, if any, and returns the new, or nothing to leave it. Such a file
+  /// is no output: builds never remove it.
+  virtual void update(const std::string& path,
+                      const std::function<std::optional<Bytes>(const std::optional<Bytes>&)>& change) = 0;
+};
+
+}  // namespace scanloom

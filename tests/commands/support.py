@@ -1,0 +1,83 @@
+"""Runs the binary that SCANLOOM names, and makes and reads its files with Pillow as an independent codec."""
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import jsonschema
+import numpy as np
+from PIL import Image
+
+ROOT = Path(__file__).resolve().parents[2]
+BINARY = Path(os.environ.get("SCANLOOM", ROOT / "build/bin/scanloom")).absolute()
+
+
+def scanloom(*arguments, status=0, **options):
+    done = subprocess.run([BINARY, *map(str, arguments)], capture_output=True, text=True, errors="replace",
+                          timeout=300, **options)
+    assert done.returncode == status, done.stderr
+    return done
+
+
+def result_of(*arguments, status=0):
+    """The --json document."""
+    return json.loads(scanloom(*arguments, "--json", status=status).stdout)
+
+
+def refusal(*arguments, status=3, **options):
+    """The message of a run that must fail."""
+    return scanloom(*arguments, status=status, **options).stderr
+
+
+def write(path, content):
+    """Writes bytes, text or a JSON value, and returns the path."""
+    if not isinstance(content, (bytes, str)):
+        content = json.dumps(content)
+    Path(path).parent.mkdir(parents=True, exist_ok=True)
+    Path(path).write_bytes(content.encode() if isinstance(content, str) else content)
+    return path
+
+
+def load_json(path):
+    return json.loads(Path(path).read_bytes())
+
+
+def validate(document, schema):
+    """Holds a JSON value to schemas/<schema>.schema.json."""
+    jsonschema.validate(document, load_json(ROOT / f"schemas/{schema}.schema.json"))
+
+
+def write_image(path, pixels, palette=None, **options):
+    """Saves rows of grey values, colours, or indices into a list of RGB colours; returns the path."""
+    image = Image.fromarray(np.array(pixels, dtype=np.uint8))
+    if palette is not None:
+        image.putpalette(np.array(palette, dtype=np.uint8).tobytes())
+    Path(path).parent.mkdir(parents=True, exist_ok=True)
+    image.save(path, **options)
+    return path
+
+
+def solid(width, height, color):
+    return np.tile(np.array(color, dtype=np.uint8), (height, width, 1))
+
+
+def noise(*shape, seed=1):
+    return np.random.default_rng(seed).integers(256, size=shape, dtype=np.uint8)
+
+
+def colors_of(path):
+    """RGBA rows, with every fully transparent pixel 0, 0, 0, 0."""
+    pixels = np.array(Image.open(path).convert("RGBA"))
+    return pixels * (pixels[..., 3:] > 0)
+
+
+def indices_of(path):
+    image = Image.open(path)
+    assert image.mode == "P"
+    return np.array(image)
+
+
+def tree(folder, hidden=False):
+    """The content of each file under a folder, by relative path."""
+    paths = {path.relative_to(folder).as_posix(): path for path in Path(folder).rglob("*") if path.is_file()}
+    return {name: path.read_bytes() for name, path in sorted(paths.items()) if hidden or "/." not in f"/{name}"}

@@ -1,0 +1,24 @@
+#pragma once
+
+// Whole buffers through libdeflate. The streams under PNG are in deflate_stream.hpp.
+
+#include "scanloom/base/bytes.hpp"
+
+namespace scanloom {
+
+enum class DeflateWrapper { zlib, gzip };
+
+/// Deflate cannot expand by more than this, so a header that promises more is wrong.
+constexpr size_t deflate_best_ratio = 1032;
+
+/// Damaged data, or a result of more than `most_bytes`, is an Error. Pass the expected size where it is
+/// known.
+Bytes inflate_bytes(ByteView packed, DeflateWrapper wrapper, size_t most_bytes);
+
+/// A zlib stream, at a `level` from 1 (quick) to 12 (small).
+Bytes deflate_bytes(ByteView bytes, int level = 6);
+
+/// The CRC-32 of PNG, zip and zlib, continued from `previous`.
+uint32_t crc32(ByteView bytes, uint32_t previous = 0);
+
+}  // namespace scanloom

@@ -1,0 +1,32 @@
+#pragma once
+
+// PNG (ISO/IEC 15948): an 8-byte signature, then chunks of a big-endian length, a type, data and a CRC-32.
+//   IHDR  width, height, bits a sample, colour type, 0, 0, interlace
+//   PLTE  RGB entries
+//   tRNS  the entries' alphas, or the one colour that is transparent
+//   IDAT  together, one zlib stream of rows that each start with their filter's number
+//   IEND
+
+#include <memory>
+
+#include "scanloom/base/byte_io.hpp"
+#include "scanloom/base/diagnostics.hpp"
+#include "scanloom/formats/compression.hpp"
+#include "scanloom/model/rows.hpp"
+
+namespace scanloom {
+
+constexpr std::string_view png_signature = "\x89PNG\r\n\x1a\n";
+
+/// Checks the chunks, and decodes bands as they are asked for. Samples under 8 bits are widened to 8, and a
+/// transparent colour becomes an alpha channel.
+std::unique_ptr<RowSource> open_png(Bytes file, Diagnostics& diagnostics);
+
+/// Writes a picture of this layout to `out` as its bands arrive.
+std::unique_ptr<RowSink> png_writer(ImageLayout layout, Compression compression, ByteSink out);
+
+Bytes encode_png(const Image& image, Compression compression, Workers& workers);
+/// On the calling thread alone.
+Bytes encode_png(const Image& image, Compression compression = Compression::fast);
+
+}  // namespace scanloom

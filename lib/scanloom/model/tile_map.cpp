@@ -1,0 +1,19 @@
+#include "scanloom/model/tile_map.hpp"
+
+namespace scanloom {
+
+RealPoint object_to_pixel(const Projection& projection, RealPoint position) {
+  if (projection.kind != ProjectionKind::diamond) return position;
+  const double w = projection.tile.w;
+  const double h = projection.tile.h;
+  return {(position.x - position.y) * w / (2 * h) + w / 2, (position.x + position.y) / 2};
+}
+
+RealPoint pixel_to_object(const Projection& projection, RealPoint pixel) {
+  if (projection.kind != ProjectionKind::diamond) return pixel;
+  const double w = projection.tile.w;
+  const double across = (pixel.x - w / 2) * projection.tile.h / w;
+  return {pixel.y + across, pixel.y - across};
+}
+
+}  // namespace scanloom

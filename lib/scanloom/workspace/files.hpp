@@ -50,6 +50,8 @@ class Files {
   /// An output that is named by its content, so that several items may claim it. `make` is called only when
   /// the file does not exist yet.
   virtual void write_shared(const std::string& path, const std::function<Bytes()>& make) = 0;
+  /// Writes a file that the job may also have read, as accepting a golden does.
+  virtual void replace(const std::string& path, ByteView bytes) = 0;
   /// Deletes a file along with the item's writes.
   virtual void remove(const std::string& path) = 0;
 

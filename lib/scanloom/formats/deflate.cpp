@@ -1,0 +1,48 @@
+#include "scanloom/formats/deflate.hpp"
+
+#include <fmt/core.h>
+#include <isa-l/crc.h>
+#include <libdeflate.h>
+
+#include <algorithm>
+#include <memory>
+
+#include "scanloom/base/error.hpp"
+
+namespace scanloom {
+
+Bytes inflate_bytes(ByteView packed, DeflateWrapper wrapper, size_t most_bytes) {
+  const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)> inflater(
+      libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
+  if (!inflater) throw std::bad_alloc();
+  const bool zlib = wrapper == DeflateWrapper::zlib;
+  Bytes bytes(std::min(most_bytes, packed.size() * deflate_best_ratio));
+  size_t count = 0;
+  const libdeflate_result result = (zlib ? libdeflate_zlib_decompress : libdeflate_gzip_decompress)(
+      inflater.get(), packed.data(), packed.size(), bytes.data(), bytes.size(), &count);
+  if (result == LIBDEFLATE_INSUFFICIENT_SPACE) {
+    throw Error(fmt::format("the compressed data holds more than the {} bytes expected", most_bytes));
+  }
+  if (result != LIBDEFLATE_SUCCESS) {
+    throw Error(fmt::format("the {} data is damaged or truncated", zlib ? "zlib" : "gzip"));
+  }
+  bytes.resize(count);
+  return bytes;
+}
+
+Bytes deflate_bytes(ByteView bytes, int level) {
+  const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> deflater(
+      libdeflate_alloc_compressor(level), libdeflate_free_compressor);
+  if (!deflater) throw std::bad_alloc();
+  const size_t room = libdeflate_zlib_compress_bound(deflater.get(), bytes.size());
+  const auto packed = std::make_unique_for_overwrite<uint8_t[]>(room);
+  const size_t count =
+      libdeflate_zlib_compress(deflater.get(), bytes.data(), bytes.size(), packed.get(), room);
+  return {packed.get(), packed.get() + count};
+}
+
+uint32_t crc32(ByteView bytes, uint32_t previous) {
+  return crc32_gzip_refl(previous, bytes.data(), bytes.size());
+}
+
+}  // namespace scanloom

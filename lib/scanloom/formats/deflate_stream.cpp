@@ -1,0 +1,88 @@
+#include "scanloom/formats/deflate_stream.hpp"
+
+#include <isa-l/igzip_lib.h>
+
+#include <array>
+
+#include "scanloom/base/error.hpp"
+
+namespace scanloom {
+namespace {
+
+/// ISA-L's working memory, kept by each thread because clearing it would cost more than a sprite does.
+struct DeflateMemory {
+  isal_zstream stream;
+  std::array<uint8_t, ISAL_DEF_LVL1_DEFAULT> tokens;
+};
+
+// Adler-32 (RFC 1950) is two sums: of 1 and the bytes, and of each value that the first sum takes.
+uint32_t adler_of_both(uint32_t first, uint32_t second, size_t second_size) {
+  constexpr uint64_t modulus = 65521;
+  const uint64_t carried = ((first & 0xFFFF) + modulus - 1) % modulus;
+  const uint64_t low = (carried + (second & 0xFFFF)) % modulus;
+  const uint64_t high = ((first >> 16) + (second >> 16) + carried * (second_size % modulus)) % modulus;
+  return static_cast<uint32_t>(high << 16 | low);
+}
+
+}  // namespace
+
+InflateStream::InflateStream(ByteView packed) : state_(std::make_unique_for_overwrite<inflate_state>()) {
+  isal_inflate_init(state_.get());
+  state_->crc_flag = ISAL_ZLIB;
+  state_->next_in = const_cast<uint8_t*>(packed.data());
+  state_->avail_in = static_cast<uint32_t>(packed.size());
+}
+
+InflateStream::~InflateStream() = default;
+
+size_t InflateStream::read_some(std::span<uint8_t> out) {
+  state_->next_out = out.data();
+  state_->avail_out = static_cast<uint32_t>(out.size());
+  if (isal_inflate(state_.get()) != ISAL_DECOMP_OK) {
+    throw Error("the compressed pixels are damaged").hint("copy or save the file again");
+  }
+  return out.size() - state_->avail_out;
+}
+
+void InflateStream::read(std::span<uint8_t> out) {
+  if (read_some(out) < out.size()) {
+    throw Error("the compressed pixels are truncated").hint("copy or save the file again");
+  }
+}
+
+void InflateStream::finish() {
+  std::array<uint8_t, 1> spare{};
+  read_some(spare);
+}
+
+DeflatedPiece deflate_piece(ByteView bytes, bool last) {
+  thread_local const auto memory = std::make_unique_for_overwrite<DeflateMemory>();
+  // Data that will not shrink is stored, at 5 bytes a block.
+  const size_t room = bytes.size() + bytes.size() / 1024 + 512;
+  const auto packed = std::make_unique_for_overwrite<uint8_t[]>(room);
+
+  isal_zstream& stream = memory->stream;
+  isal_deflate_stateless_init(&stream);
+  stream.level = 1;
+  stream.level_buf = memory->tokens.data();
+  stream.level_buf_size = static_cast<uint32_t>(memory->tokens.size());
+  stream.end_of_stream = last ? 1 : 0;
+  stream.flush = last ? NO_FLUSH : FULL_FLUSH;
+  stream.next_in = const_cast<uint8_t*>(bytes.data());
+  stream.avail_in = static_cast<uint32_t>(bytes.size());
+  stream.next_out = packed.get();
+  stream.avail_out = static_cast<uint32_t>(room);
+  if (isal_deflate_stateless(&stream) != COMP_OK) throw Error("the pixels could not be compressed");
+  return {{packed.get(), stream.next_out}, isal_adler32(1, bytes.data(), bytes.size()), bytes.size()};
+}
+
+Bytes PieceJoiner::join(DeflatedPiece piece, bool last) {
+  Bytes bytes = std::move(piece.packed);
+  if (!started_) bytes.insert(bytes.begin(), {0x78, 0x01});
+  started_ = true;
+  adler_ = adler_of_both(adler_, piece.adler, piece.plain_size);
+  for (int shift = 24; last && shift >= 0; shift -= 8) bytes.push_back(static_cast<uint8_t>(adler_ >> shift));
+  return bytes;
+}
+
+}  // namespace scanloom

@@ -1,0 +1,83 @@
+#include "scanloom/formats/image_input.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "scanloom/formats/image_checks.hpp"
+#include "scanloom/formats/pcx.hpp"
+#include "scanloom/formats/png.hpp"
+#include "scanloom/formats/spr.hpp"
+
+namespace scanloom {
+namespace {
+
+std::optional<ImageFormat> format_by_signature(ByteView file) {
+  const std::string_view text = as_text(file);
+  if (text.starts_with(png_signature.substr(0, 4))) return ImageFormat::png;
+  if (is_pcx(file)) return ImageFormat::pcx;
+  return std::nullopt;
+}
+
+Error not_an_image(ByteView file) {
+  if (file.empty()) return Error("the file is empty");
+  if (as_text(file).starts_with("version https://git-lfs")) {
+    return Error("this is a Git LFS pointer, not the image itself").hint("run `git lfs pull`");
+  }
+  return Error("the content is not an image that can be read")
+      .hint("the formats are PNG, PCX, BMP, TGA, GIF, JPEG, DDS, Aseprite, PSD, PNM and SPR");
+}
+
+Sprite still_sprite(Image image) {
+  Sprite sprite;
+  sprite.frames.push_back({std::move(image)});
+  return sprite;
+}
+
+Image decode_spr_with(ByteView file, const SprPalette& spr_palette) {
+  check_spr(file);
+  if (!spr_palette) throw Error("an SPR holds no colours").hint("give its palette file instead");
+  return decode_spr(file, spr_palette());
+}
+
+}  // namespace
+
+std::optional<ImageFormat> image_format_of(ByteView file, std::string_view extension) {
+  // An SPR may start with any bytes, another format's signature too.
+  if (extension == ".spr" && is_spr(file)) return ImageFormat::spr;
+  if (const auto format = format_by_signature(file)) return format;
+  if (extension == ".spr" && !file.empty()) return ImageFormat::spr;
+  if (extension == ".tga" && !file.empty()) return ImageFormat::tga;
+  return std::nullopt;
+}
+
+std::string_view image_format_name(ImageFormat format) {
+  constexpr std::array<std::string_view, 11> names{"png",      "pcx", "bmp", "gif", "jpeg", "dds",
+                                                   "aseprite", "psd", "pnm", "tga", "spr"};
+  return names.at(static_cast<size_t>(format));
+}
+
+bool is_image_extension(std::string_view extension) {
+  constexpr std::array<std::string_view, 16> extensions{".png", ".pcx",  ".spr", ".bmp", ".tga",      ".gif",
+                                                        ".jpg", ".jpeg", ".dds", ".ase", ".aseprite", ".psd",
+                                                        ".pnm", ".ppm",  ".pgm", ".pbm"};
+  return std::ranges::find(extensions, extension) != extensions.end();
+}
+
+Sprite decode_sprite(Bytes file, std::string_view extension, Diagnostics& diagnostics, Workers& workers,
+                     const SprPalette& spr_palette) {
+  const std::optional<ImageFormat> format = image_format_of(file, extension);
+  if (!format) throw not_an_image(file);
+  switch (*format) {
+    case ImageFormat::png:
+      return still_sprite(collect_rows(*open_png(std::move(file), diagnostics), workers));
+    case ImageFormat::pcx:
+      return still_sprite(decode_pcx(file, diagnostics));
+    case ImageFormat::spr:
+      return still_sprite(decode_spr_with(file, spr_palette));
+    default:
+      break;
+  }
+  throw not_an_image(file);
+}
+
+}  // namespace scanloom

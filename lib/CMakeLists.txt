@@ -21,3 +21,4 @@ target_include_directories(scanloom PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOU
 target_include_directories(scanloom SYSTEM PRIVATE ${SCANLOOM_STB_INCLUDE_DIR})
 target_link_libraries(scanloom PRIVATE Threads::Threads fmt::fmt pugixml::pugixml GIF::GIF PkgConfig::scanloom_codecs
                                        $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+set_source_files_properties(scanloom/base/version.cpp PROPERTIES COMPILE_DEFINITIONS SCANLOOM_VERSION="${PROJECT_VERSION}")

@@ -31,7 +31,7 @@ constexpr int tileset_tiles = 1 << 20;
 /// Of any position, offset or anchor, either way from 0, so that sums of a few fit an int.
 constexpr int coordinate = 1 << 26;
 
-constexpr int64_t mesh_triangles = 20'000'000;
+constexpr int64_t mesh_triangles = 4'000'000;
 
 /// Throws "`found` `what` is over the limit of `limit`" when it is.
 void check(int64_t found, int64_t limit, std::string_view what);

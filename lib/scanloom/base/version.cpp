@@ -1,0 +1,9 @@
+#include "scanloom/base/version.hpp"
+
+namespace scanloom {
+
+std::string_view version() {
+  return SCANLOOM_VERSION;
+}
+
+}  // namespace scanloom

@@ -1,0 +1,173 @@
+#include "scanloom/jobs/runner.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "scanloom/base/text.hpp"
+#include "scanloom/jobs/conflicts.hpp"
+#include "scanloom/workspace/item_files.hpp"
+
+namespace scanloom {
+namespace {
+
+/// Calls `work`, and keeps what it throws as one of the item's errors.
+void keeping_errors(ItemOutcome& item, const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const Error& error) {
+    item.errors.push_back(error.is_usage() ? error : error.in(item.name));
+  } catch (const std::bad_alloc&) {
+    item.errors.push_back(Error("there is not enough memory").in(item.name).hint("try fewer --jobs"));
+  } catch (const std::exception& fault) {
+    item.errors.push_back(Error(fault.what()).in(item.name));
+  }
+}
+
+class JobRun {
+ public:
+  JobRun(Workspace& workspace, Workers& workers, const RunSettings& settings)
+      : workspace_(workspace), workers_(workers), settings_(settings) {}
+
+  Outcome run(Job& job) {
+    planned_from_.add(as_bytes(join(job.inputs, "\n")));
+    Plan plan{.items = {},
+              .next = [&](Context& context, const std::vector<Note>&) { return job.plan(context); }};
+    std::vector<Note> notes;
+    for (int round = 0; plan.next; ++round) {
+      // The finished plan stays alive, since the next one's items may use what its `next` holds.
+      const Plan& before = plans_.emplace_back(std::exchange(plan, {}));
+      if (!plan_round(round, [&](Context& context) { plan = before.next(context, notes); })) return abandon();
+      const size_t first = outcome_.items.size();
+      run_items(plan.items, round);
+      if (settings_.dry_run && !all_reused(first)) break;
+      if (plan.next) notes = notes_from(first);
+    }
+    return settings_.dry_run ? std::move(outcome_) : commit();
+  }
+
+ private:
+  bool plan_round(int round, const std::function<void(Context&)>& planning) {
+    outcome_.items.push_back({.name = "", .round = round});
+    staged_.emplace_back();
+    carry_out(outcome_.items.size() - 1, planning);
+    ItemOutcome& planned = outcome_.items.back();
+    if (workspace_.keeps_hashes()) add_to_key(planned.trace.seen);
+    return planned.errors.empty();
+  }
+
+  void add_to_key(const std::vector<Observation>& observations) {
+    // A sum, because planning may read in parallel and so in any order.
+    uint64_t sum = 0;
+    for (const Observation& seen : observations) {
+      sum += hash_of(as_bytes(seen.path + seen.hash.hex() + static_cast<char>(seen.stamp.kind))).low;
+    }
+    planned_from_.add(as_bytes(std::to_string(sum)));
+  }
+
+  void run_items(const std::vector<Item>& items, int round) {
+    const size_t first = outcome_.items.size();
+    outcome_.items.resize(first + items.size());
+    staged_.resize(outcome_.items.size());
+    if (settings_.progress != nullptr) settings_.progress->total += items.size();
+    const Hash plan_key = planned_from_.result();
+    workers_.for_each(items.size(), [&](size_t index) {
+      const Item& item = items[index];
+      ItemOutcome& outcome = outcome_.items[first + index];
+      outcome.name = item.name;
+      outcome.round = round;
+      outcome.key = item.key ? hash_of(as_bytes(*item.key)) : plan_key;
+      bool reused = false;
+      if (settings_.reuse) keeping_errors(outcome, [&] { reused = settings_.reuse(outcome); });
+      if (!reused && !settings_.dry_run) carry_out(first + index, item.run);
+      if (settings_.progress != nullptr) ++settings_.progress->done;
+    });
+  }
+
+  void carry_out(size_t index, const std::function<void(Context&)>& work) {
+    ItemOutcome& item = outcome_.items[index];
+    auto files = std::make_unique<ItemFiles>(workspace_);
+    Diagnostics diagnostics;
+    Loader loader(*files, diagnostics, workers_);
+    Context context{*files, loader, workers_, diagnostics, item.report};
+    keeping_errors(item, [&] {
+      work(context);
+      item.trace.written = files->finish();
+    });
+    item.ran = true;
+    item.trace.seen = files->take_observations();
+    item.warnings = diagnostics.warnings();
+    if (settings_.strict) {
+      for (const std::string& warning : std::exchange(item.warnings, {}))
+        item.errors.emplace_back(warning + " (--strict)");
+    }
+    if (item.errors.empty()) {
+      staged_[index] = std::move(files);
+    } else {
+      item.trace.written.clear();
+    }
+  }
+
+  [[nodiscard]] bool all_reused(size_t first) const {
+    return std::ranges::all_of(std::span(outcome_.items).subspan(first),
+                               [](const ItemOutcome& item) { return item.reason.empty(); });
+  }
+
+  std::vector<Note> notes_from(size_t first) {
+    std::vector<Note> notes;
+    for (const ItemOutcome& item : std::span(outcome_.items).subspan(first)) {
+      if (!item.errors.empty()) continue;
+      notes.push_back({item.name, item.report.note});
+      if (workspace_.keeps_hashes()) planned_from_.add(as_bytes(item.name + '\0' + item.report.note + '\0'));
+    }
+    return notes;
+  }
+
+  Outcome commit() {
+    ItemOutcome whole;
+    keeping_errors(whole, [&] {
+      whole.errors = find_conflicts(outcome_, workspace_.disk());
+      if (whole.errors.empty() && settings_.before_commit) settings_.before_commit(outcome_);
+    });
+    if (!whole.errors.empty()) {
+      outcome_.items.push_back(std::move(whole));
+      return abandon();
+    }
+    for (size_t index = 0; index < staged_.size(); ++index) {
+      if (staged_[index]) keeping_errors(outcome_.items[index], [&] { staged_[index]->commit(); });
+    }
+    return std::move(outcome_);
+  }
+
+  /// Ends the run with nothing put in place.
+  Outcome abandon() {
+    for (ItemOutcome& item : outcome_.items) item.trace.written.clear();
+    return std::move(outcome_);
+  }
+
+  Workspace& workspace_;
+  Workers& workers_;
+  const RunSettings& settings_;
+  Outcome outcome_;
+  /// The writes of each entry of outcome_ that succeeded.
+  std::vector<std::unique_ptr<ItemFiles>> staged_;
+  std::deque<Plan> plans_;
+  /// All that planning has seen so far: the key of an item that gives none.
+  Hasher planned_from_;
+};
+
+}  // namespace
+
+Outcome run_job(Job& job, Workspace& workspace, Workers& workers, const RunSettings& settings) {
+  return JobRun(workspace, workers, settings).run(job);
+}
+
+void with_context(Workspace& workspace, Workers& workers, const std::function<void(Context&)>& work) {
+  ItemFiles files(workspace);
+  Diagnostics diagnostics;
+  Loader loader(files, diagnostics, workers);
+  Report report;
+  Context context{files, loader, workers, diagnostics, report};
+  work(context);
+}
+
+}  // namespace scanloom

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <optional>
+
+#include "scanloom/workspace/files.hpp"
+#include "scanloom/workspace/input_search.hpp"
+#include "scanloom/workspace/staged_file.hpp"
+#include "scanloom/workspace/workspace.hpp"
+
+namespace scanloom {
+
+/// The Files of one item: it keeps the item's trace, and its writes until they are committed or dropped.
+class ItemFiles : public Files {
+ public:
+  explicit ItemFiles(Workspace& workspace) : workspace_(workspace) {}
+  ~ItemFiles() override;
+
+  Bytes read(const std::string& path) override;
+  bool is_file(const std::string& path) override { return kind_of(path) == FileKind::file; }
+  bool is_folder(const std::string& path) override { return kind_of(path) == FileKind::folder; }
+  std::vector<Input> list(const std::string& folder) override;
+  std::vector<Input> expand(const std::vector<std::string>& arguments, const ExtensionFilter& reads) override;
+  [[nodiscard]] std::string resolve(const std::string& from_file, std::string_view reference) const override;
+  [[nodiscard]] std::string reference(const std::string& from_file, const std::string& path) const override;
+  void write(const std::string& path, ByteView bytes) override { stage(path, Output::Role::own, bytes); }
+  void replace(const std::string& path, ByteView bytes) override {
+    stage(path, Output::Role::replacement, bytes);
+  }
+  ByteSink create(const std::string& path) override;
+  void write_shared(const std::string& path, const std::function<Bytes()>& make) override;
+  void remove(const std::string& path) override;
+  void update(const std::string& path,
+              const std::function<std::optional<Bytes>(const std::optional<Bytes>&)>& change) override;
+
+  /// Ends the files that were written in pieces, and returns the outputs, each with the stamp of the file
+  /// that it would replace.
+  std::vector<Output> finish();
+  std::vector<Observation> take_observations() { return std::move(seen_); }
+  /// Puts the files in place and makes the removals.
+  void commit();
+
+ private:
+  struct Pending {
+    Output output;
+    StagedFile file;
+    /// Set for a file that is written in pieces.
+    std::optional<Hasher> pieces;
+
+    Pending(const Disk& disk, const std::string& path, Output::Role role)
+        : output{path, role}, file(disk, path) {}
+  };
+
+  FileKind kind_of(const std::string& path);
+  InputSearch search();
+  void record(Observation seen);
+  Pending& add_pending(const std::string& path, Output::Role role);
+  void stage(const std::string& path, Output::Role role, ByteView bytes);
+
+  Workspace& workspace_;
+  std::mutex mutex_;
+  std::vector<Observation> seen_;
+  std::vector<std::unique_ptr<Pending>> pending_;
+  std::vector<std::string> removals_;
+};
+
+}  // namespace scanloom

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "scanloom/base/hash.hpp"
+#include "scanloom/workspace/disk.hpp"
+
+namespace scanloom {
+
+/// One thing that an item learned from the disk.
+struct Observation {
+  enum class Of : uint8_t { content, kind, listing };
+
+  Of of = Of::content;
+  std::string path;
+  /// Of the file's bytes or the folder's entries, when the workspace keeps hashes.
+  Hash hash = {};
+  /// Whole for content; otherwise only the kind counts.
+  Stamp stamp = {};
+  /// Whether an equal stamp proves equal content.
+  bool settled = false;
+};
+
+struct Output {
+  enum class Role : uint8_t { own, shared, replacement };
+
+  std::string path;
+  Role role = Role::own;
+  Hash hash = {};
+  Stamp stamp = {};
+  /// False when the file had these bytes already.
+  bool changed = false;
+};
+
+/// What one item read and wrote.
+struct Trace {
+  std::vector<Observation> seen;
+  std::vector<Output> written;
+};
+
+}  // namespace scanloom

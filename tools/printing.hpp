@@ -1,0 +1,38 @@
+#pragma once
+
+#include <condition_variable>
+#include <mutex>
+#include <thread>
+
+#include "command_line.hpp"
+#include "scanloom/jobs/runner.hpp"
+
+namespace scanloom {
+
+/// Writes to stdout. A full disk or a closed pipe is an Error.
+void print_out(std::string_view text);
+/// Writes `scanloom: kind: text` to stderr.
+void print_message(std::string_view kind, std::string_view text);
+
+/// Writes the depfile, prints the results, warnings and errors in input order, and returns the exit status.
+/// `output` is the command's `-o`.
+int conclude(Outcome outcome, const CommonFlags& flags, const Disk& disk, const std::string& output = "");
+
+/// While it lives, shows how far long work is, when stderr is a terminal.
+class ProgressLine {
+ public:
+  explicit ProgressLine(const CommonFlags& flags);
+  ~ProgressLine();
+
+  Progress progress;
+
+ private:
+  void show_until_done();
+
+  std::mutex mutex_;
+  std::condition_variable finished_;
+  bool done_ = false;
+  std::thread thread_;
+};
+
+}  // namespace scanloom

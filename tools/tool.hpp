@@ -1,0 +1,16 @@
+#pragma once
+
+#include "scanloom/jobs/job.hpp"
+
+namespace scanloom {
+
+/// A command as the program runs it: arguments in, report printed, exit status out.
+struct Tool {
+  Command command;
+  int (*run)(const Command& command, const std::vector<std::string>& arguments);
+};
+
+/// Any command that is one job.
+Tool job_tool(const Command& command);
+
+}  // namespace scanloom

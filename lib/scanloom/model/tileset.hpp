@@ -3,13 +3,12 @@
 // A tileset as Tiled has it. Paths are as its file spells them: relative to that file.
 
 #include <array>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "scanloom/base/bytes.hpp"
-#include "scanloom/model/color.hpp"
-#include "scanloom/model/geometry.hpp"
+#include "scanloom/model/image.hpp"
 #include "scanloom/model/properties.hpp"
 
 namespace scanloom {
@@ -22,6 +21,9 @@ struct ImageReference {
   std::optional<Rgba> transparent = {};
   /// The image file itself, when a TMX holds it in place of a path.
   Bytes embedded = {};
+  /// Once loaded: the path from the current folder, and the picture with its colour key applied.
+  std::string file = {};
+  std::shared_ptr<const Image> pixels = {};
 
   [[nodiscard]] bool empty() const { return path.empty() && embedded.empty(); }
 };

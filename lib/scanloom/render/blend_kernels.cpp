@@ -87,6 +87,11 @@ void blend_block(const BlockPair& blocks, uint8_t opacity) {
   blend_words(blocks, opacity);
 }
 
+Rgba blend_over(Rgba source, Rgba target) {
+  return std::bit_cast<Rgba>(
+      word_over(std::bit_cast<uint32_t>(source), std::bit_cast<uint32_t>(target), 255));
+}
+
 void drop_alpha(std::span<const Rgba> pixels, uint8_t* rgb) {
   pack_rgb_bytes(reinterpret_cast<const uint8_t*>(pixels.data()), rgb, pixels.size());
 }

@@ -25,6 +25,9 @@ void mask_block(const BlockPair& blocks);
 /// Porter and Duff's "over". It rounds exactly where the target is opaque or clear.
 void blend_block(const BlockPair& blocks, uint8_t opacity);
 
+/// One pixel of blend_block.
+Rgba blend_over(Rgba source, Rgba target);
+
 /// Writes three bytes a pixel.
 void drop_alpha(std::span<const Rgba> pixels, uint8_t* rgb);
 

@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "scanloom/model/map_frame.hpp"
 #include "scanloom/render/draw_item.hpp"
 #include "scanloom/render/view.hpp"
 
@@ -12,6 +13,8 @@ namespace scanloom {
 /// rendered picture: bounds() starts at (0,0).
 class DrawnMap : public View {
  public:
+  /// Where its cells lie in the picture.
+  [[nodiscard]] virtual const MapFrame& frame() const = 0;
   /// The items that touch `area` at `time`, from the bottom up. `sprites` are sorted by their feet among the
   /// tile objects of the highest top-down object layer that has any; with no such layer they go on top, in
   /// order.

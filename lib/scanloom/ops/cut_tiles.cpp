@@ -14,12 +14,15 @@ void clear_keyed_colors(std::span<Rgba> colors, Rgba key) {
   for (Rgba& color : colors) color.a = color == key ? 0 : color.a;
 }
 
-Image with_wide_color_key(const Image& image, WideColor key) {
+/// The key is matched against the high bytes, as Image::color_at gives them.
+Image with_wide_color_key(const Image& image, Rgba key) {
   Image keyed({image.size(), PixelKind::rgba, 16});
   std::vector<WideColor> row(image.width());
   for (int y = 0; y < image.height(); ++y) {
     pixels_to_wide(image.layout(), image.row(y), row);
-    for (WideColor& color : row) color.a = color == key ? 0 : color.a;
+    for (int x = 0; x < image.width(); ++x) {
+      if (image.color_at({x, y}) == key) row[x].a = 0;
+    }
     wide_to_pixels(row, keyed.row(y));
   }
   return keyed;
@@ -43,7 +46,7 @@ void check_tiles_fit(const TileSheet& sheet, Size picture) {
 }  // namespace
 
 Image with_color_key(Image image, Rgba key) {
-  if (image.depth() == 16) return with_wide_color_key(image, widen(key));
+  if (image.depth() == 16) return with_wide_color_key(image, key);
   if (image.indexed()) {
     clear_keyed_colors(image.palette().colors, key);
     return image;

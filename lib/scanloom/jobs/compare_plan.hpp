@@ -1,0 +1,16 @@
+#pragma once
+
+#include "scanloom/jobs/compare_pair.hpp"
+
+namespace scanloom {
+
+/// More work for a pair's own item, once it is judged.
+using AfterComparison = std::function<void(Context&, const ComparePair&, const Comparison&)>;
+
+/// Compares each pair as an item of its own, then gives the results as text, as JSON and as `actions` asks.
+/// Any verdict but `same` is a failed verification, unless the goldens are updated. An update with no actual
+/// image among the pairs is an Error, for the caller to name the folder in.
+Plan plan_comparisons(std::vector<ComparePair> pairs, const CompareActions& actions,
+                      AfterComparison after = {});
+
+}  // namespace scanloom

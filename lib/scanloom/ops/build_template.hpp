@@ -1,0 +1,12 @@
+#pragma once
+
+#include "scanloom/model/sprite.hpp"
+
+namespace scanloom {
+
+/// The template from which read_template gives back `tiles`, of which there is at least one, and their
+/// anchors ((0,0) where there is none). Spare cells in the last row become empty tiles. Tiles on one palette
+/// keep their indices when it has room for the key colours.
+Image build_template(const std::vector<Frame>& tiles, int columns);
+
+}  // namespace scanloom

@@ -1,0 +1,59 @@
+#include "scanloom/ops/difference_picture.hpp"
+
+#include "scanloom/model/pixels.hpp"
+
+namespace scanloom {
+namespace {
+
+// The palette is the greys from dark to light, the blues likewise, then the marks in PixelMark's order.
+constexpr int faint_shades = 16;
+
+Palette difference_palette() {
+  Palette palette;
+  for (const int tint : {0, 40}) {
+    for (int shade = 0; shade < faint_shades; ++shade) {
+      const int level = 255 - 6 * (faint_shades - 1 - shade);
+      palette.colors.push_back({static_cast<uint8_t>(level - tint), static_cast<uint8_t>(level - tint / 2),
+                                static_cast<uint8_t>(level)});
+    }
+  }
+  for (const Rgba mark : {color_change_mark, index_change_mark, only_expected_mark, only_actual_mark})
+    palette.colors.push_back(mark);
+  return palette;
+}
+
+/// The brightness of a colour over white.
+uint8_t faint_shade(Rgba color) {
+  const int darkness = 255 - (2 * color.r + 5 * color.g + color.b) / 8;
+  return static_cast<uint8_t>(faint_shades - 1 - (darkness * color.a * faint_shades >> 16));
+}
+
+void paint_faint_row(const Image& actual, int y, const PixelRules& rules, std::span<uint8_t> out) {
+  std::vector<Rgba> colors(out.size(), clear_color);
+  if (y < actual.height())
+    pixels_to_rgba(actual.layout(), actual.row(y), std::span(colors).first(actual.width()));
+  std::ranges::transform(colors, out.begin(), faint_shade);
+  for (const Rect region : rules.ignored) {
+    const Rect part = intersect(region, {0, y, static_cast<int>(out.size()), 1});
+    for (uint8_t& index : out.subspan(part.x, part.w)) index = faint_shades + index % faint_shades;
+  }
+}
+
+}  // namespace
+
+Image difference_picture(const Image& expected, const Image& actual, const PixelRules& rules) {
+  Image picture({covering_size(expected.size(), actual.size()), PixelKind::indexed, 8, difference_palette()});
+  const Grid<PixelMark> marks = mark_changes(expected, actual, rules, picture.size());
+  for (int y = 0; y < picture.height(); ++y) {
+    paint_faint_row(actual, y, rules, picture.row(y));
+    std::ranges::transform(marks.row(y), picture.row(y), picture.row(y).begin(),
+                           [](PixelMark mark, uint8_t faint) {
+                             return mark == PixelMark::same
+                                        ? faint
+                                        : static_cast<uint8_t>(2 * faint_shades - 1 + static_cast<int>(mark));
+                           });
+  }
+  return picture;
+}
+
+}  // namespace scanloom

@@ -1,6 +1,7 @@
 #include "scanloom/render/timeline.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "scanloom/base/error.hpp"
@@ -12,6 +13,15 @@ namespace {
 /// 25 pictures a second, which a GIF holds exactly.
 constexpr int64_t movement_step = 40;
 constexpr int64_t longest_joint_loop = INT32_MAX;
+
+/// Its change with no loop tells it from plain movement, which leaves the loop of other parts standing.
+Timeline endless_timeline() {
+  return {0, {0}, true};
+}
+
+bool is_endless(const Timeline& timeline) {
+  return timeline.loop == 0 && !timeline.changes.empty();
+}
 
 void add_instant(std::vector<int64_t>& instants, int64_t time) {
   if (std::ssize(instants) == limits::frames) {
@@ -69,17 +79,27 @@ Timeline frames_timeline(std::span<const int> durations) {
   return timeline;
 }
 
+Timeline periodic_timeline(int period, double speed) {
+  if (speed == 0) return {};
+  const int64_t millionths_a_millisecond = std::llround(std::abs(speed) * 1000);
+  const int64_t millionths = period * int64_t{1'000'000};
+  const int64_t loop = millionths / std::gcd(millionths, millionths_a_millisecond);
+  if (millionths_a_millisecond == 0 || loop > longest_joint_loop) return endless_timeline();
+  return {loop, {0}, true};
+}
+
 Timeline merge_timelines(const Timeline& a, const Timeline& b) {
+  if (is_endless(a) || is_endless(b)) return endless_timeline();
   const bool moves = a.moves || b.moves;
   if (a.loop == 0 || b.loop == 0) {
     const Timeline& looping = a.loop == 0 ? b : a;
     return {looping.loop, looping.changes, moves};
   }
   const int64_t repeats = b.loop / std::gcd(a.loop, b.loop);
-  if (repeats > longest_joint_loop / a.loop) return {0, {}, true};
+  if (repeats > longest_joint_loop / a.loop) return endless_timeline();
   Timeline both{a.loop * repeats, {}, moves};
   for (const Timeline* part : {&a, &b}) {
-    if (both.loop / part->loop * std::ssize(part->changes) > limits::frames) return {0, {}, true};
+    if (both.loop / part->loop * std::ssize(part->changes) > limits::frames) return endless_timeline();
   }
   std::ranges::set_union(changes_repeated(a, both.loop), changes_repeated(b, both.loop),
                          std::back_inserter(both.changes));

@@ -13,6 +13,9 @@ namespace scanloom {
 /// Frames that each last a positive time and then start over. One frame alone is still.
 Timeline frames_timeline(std::span<const int> durations);
 
+/// Movement at `speed` a second that looks the same again after going `period`.
+Timeline periodic_timeline(int period, double speed);
+
 /// Both at once. A joint loop of more pictures than limits::frames counts as steady movement with no loop.
 Timeline merge_timelines(const Timeline& a, const Timeline& b);
 

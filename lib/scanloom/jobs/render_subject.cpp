@@ -1,0 +1,104 @@
+#include "scanloom/jobs/render_subject.hpp"
+
+#include <map>
+
+#include "scanloom/base/path.hpp"
+#include "scanloom/formats/atlas_json.hpp"
+#include "scanloom/formats/tile_sheet_json.hpp"
+#include "scanloom/jobs/batch.hpp"
+#include "scanloom/render/clip_view.hpp"
+#include "scanloom/workspace/clips.hpp"
+#include "scanloom/workspace/scenes.hpp"
+#include "scanloom/workspace/sheets.hpp"
+
+namespace scanloom {
+namespace {
+
+bool is_renderable_extension(std::string_view extension) {
+  return is_frames_extension(extension) || extension == ".tmx" || extension == ".tmj";
+}
+
+bool is_named_as_image(const Input& input) {
+  return is_image_extension(file_extension(input.path));
+}
+
+/// `hero/walk.spr` for `hero/walk3.spr`; empty for a file that is no numbered image.
+std::string series_of_input(const Input& input) {
+  const std::string stem = file_stem(input.name);
+  const std::string series = series_name(stem);
+  if (!is_named_as_image(input) || series == stem || series.empty()) return "";
+  return join_path(parent_folder(input.name), series + file_extension(input.name));
+}
+
+std::vector<RenderSubject> subjects_in_folder(const std::vector<Input>& inputs, const std::string& folder,
+                                              const RenderOptions& options) {
+  const auto output_of = [&](const std::string& name) {
+    return output_base(folder, {name, name}) + (options.gif() ? ".gif" : ".png");
+  };
+  std::vector<RenderSubject> subjects;
+  std::map<std::pair<std::string, std::string>, size_t> position_of_series;
+  for (const Input& input : inputs) {
+    const std::string series = options.animated() ? series_of_input(input) : "";
+    if (!series.empty()) {
+      const auto [entry, is_new] =
+          position_of_series.try_emplace({parent_folder(input.path), series}, subjects.size());
+      if (!is_new) {
+        subjects[entry->second].paths.push_back(input.path);
+        subjects[entry->second].output = output_of(series);
+        continue;
+      }
+    }
+    subjects.push_back({{input.path}, output_of(input.name)});
+  }
+  return subjects;
+}
+
+ImageReadOptions render_read_options(const RenderOptions& options) {
+  return {options.palette, options.pal_bits};
+}
+
+OpenedView open_bare_sprite(Loader& loader, const RenderSubject& subject, const RenderOptions& options) {
+  ClipSource source{subject.paths, options.animation};
+  if (options.frame) source.frames = {*options.frame};
+  if (options.frame_duration) source.durations = {*options.frame_duration};
+  return {clip_view(load_clip(loader, source, render_read_options(options)))};
+}
+
+void refuse_sprite_options(const RenderOptions& options) {
+  if (!options.frame && options.animation.empty() && !options.frame_duration) return;
+  throw Error("--frame, --animation and --frame-duration are for sprites, not for maps or scenes")
+      .hint("choose an instant with --advance-animations");
+}
+
+bool looks_like_xml(ByteView bytes) {
+  const size_t first = as_text(bytes).find_first_not_of(" \t\r\n\xEF\xBB\xBF\xFF\xFE");
+  return first != std::string_view::npos && bytes[first] == '<';
+}
+
+}  // namespace
+
+std::vector<RenderSubject> list_render_subjects(Files& files, const std::vector<std::string>& inputs,
+                                                const std::string& output, const RenderOptions& options) {
+  const std::vector<Input> found = files.expand(inputs, is_renderable_extension);
+  if (!names_a_file(output)) return subjects_in_folder(found, output, options);
+  if (!options.animated() || !std::ranges::all_of(found, is_named_as_image))
+    check_one_input_for_file(output, found);
+  RenderSubject subject{{}, output};
+  for (const Input& input : found) subject.paths.push_back(input.path);
+  return {subject};
+}
+
+OpenedView open_render_subject(Loader& loader, const RenderSubject& subject, const RenderOptions& options) {
+  const std::string& path = subject.paths.front();
+  if (is_image_extension(file_extension(path))) return open_bare_sprite(loader, subject, options);
+  const Bytes bytes = loader.files.read(path);
+  if (image_format_of(bytes, file_extension(path))) return open_bare_sprite(loader, subject, options);
+  if (looks_like_xml(bytes)) throw Error("maps are not read yet");
+  const Json document = Json::parse(bytes);
+  if (document.find("view") == nullptr && (is_tile_sheet(document) || is_atlas_json(document)))
+    return open_bare_sprite(loader, subject, options);
+  refuse_sprite_options(options);
+  return {open_scene(loader, path, document, render_read_options(options))};
+}
+
+}  // namespace scanloom

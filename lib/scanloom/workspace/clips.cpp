@@ -1,0 +1,135 @@
+#include "scanloom/workspace/clips.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "scanloom/base/limits.hpp"
+#include "scanloom/base/path.hpp"
+#include "scanloom/base/text.hpp"
+#include "scanloom/ops/cut_tiles.hpp"
+#include "scanloom/workspace/sheets.hpp"
+
+namespace scanloom {
+namespace {
+
+/// The frames of a clip's files one after another, with the names by which a scene may choose among them.
+struct FramePool {
+  std::vector<ClipFrame> frames;
+  std::vector<std::string_view> names;
+  std::vector<Tag> tags;
+};
+
+Image keyed_image(Image image, const ColorKey& key) {
+  if (const Rgba* color = std::get_if<Rgba>(&key)) return with_color_key(std::move(image), *color);
+  const int index = std::get<int>(key);
+  if (!image.indexed()) {
+    throw Error(fmt::format("index {} cannot be transparent in an image with no palette", index))
+        .hint("give a colour");
+  }
+  if (index < image.palette().size()) image.palette().colors[index].a = 0;
+  return image;
+}
+
+std::shared_ptr<const Sprite> load_keyed_frames(Loader& loader, const std::string& path,
+                                                const std::optional<ColorKey>& key,
+                                                const ImageReadOptions& options) {
+  std::string variant = "clip";
+  if (key)
+    variant += key->index() == 0 ? std::to_string(std::get<int>(*key)) : color_text(std::get<Rgba>(*key));
+  const auto load = [&] {
+    Sprite sprite = load_frames(loader, path, options);
+    if (sprite.frames.empty()) throw Error("it has no frames").in(path);
+    for (Frame& frame : sprite.frames) {
+      if (key) frame.image = in_file(path, [&] { return keyed_image(std::move(frame.image), *key); });
+    }
+    return sprite;
+  };
+  return loader.once<Sprite>(path, load, variant);
+}
+
+void add_to_pool(const std::shared_ptr<const Sprite>& sprite, const std::string& path, FramePool& pool) {
+  for (Tag tag : sprite->tags) {
+    for (int& position : tag.frames) position += static_cast<int>(pool.frames.size());
+    pool.tags.push_back(std::move(tag));
+  }
+  for (const Frame& frame : sprite->frames) {
+    pool.frames.push_back({std::shared_ptr<const Image>(sprite, &frame.image), frame.anchor,
+                           frame.duration > 0 ? frame.duration : default_frame_duration, path});
+    pool.names.emplace_back(frame.name);
+  }
+}
+
+size_t chosen_position(const FramePool& pool, const FrameChoice& choice) {
+  if (const int* position = std::get_if<int>(&choice)) {
+    if (*position < std::ssize(pool.frames)) return *position;
+    throw Error(
+        fmt::format("there is no frame {} among {}", *position, counted(std::ssize(pool.frames), "frame")))
+        .hint("frames count from 0");
+  }
+  const auto& name = std::get<std::string>(choice);
+  const auto found = std::ranges::find(pool.names, name);
+  if (found != pool.names.end()) return found - pool.names.begin();
+  throw Error(fmt::format("there is no frame named \"{}\"", name))
+      .hint(pool.names.front().empty() ? "only an atlas names its frames; give a number"
+                                       : suggest(name, pool.names));
+}
+
+std::vector<FrameChoice> animation_choices(const FramePool& pool, const std::string& name) {
+  std::vector<std::string_view> names;
+  for (const Tag& tag : pool.tags) {
+    if (tag.name == name && !tag.frames.empty()) return {tag.frames.begin(), tag.frames.end()};
+    names.emplace_back(tag.name);
+  }
+  throw Error(fmt::format("there is no animation named \"{}\"", name))
+      .hint(names.empty() ? "the file names none" : suggest(name, names));
+}
+
+Clip chosen_frames(FramePool pool, const ClipSource& source) {
+  std::vector<FrameChoice> choices =
+      source.animation.empty() ? source.frames : animation_choices(pool, source.animation);
+  if (choices.empty() && source.first_of_sheet && file_extension(pool.frames.front().file) == ".json")
+    choices = {0};
+  if (choices.empty()) return {std::move(pool.frames)};
+  Clip clip;
+  for (const FrameChoice& choice : choices) clip.frames.push_back(pool.frames[chosen_position(pool, choice)]);
+  return clip;
+}
+
+void set_clip_durations(Clip& clip, const std::vector<int>& durations) {
+  if (durations.empty()) return;
+  if (durations.size() != 1 && durations.size() != clip.frames.size()) {
+    throw Error(fmt::format("there are {} durations for {}", durations.size(),
+                            counted(std::ssize(clip.frames), "frame")));
+  }
+  for (size_t i = 0; i < clip.frames.size(); ++i) clip.frames[i].duration = durations[i % durations.size()];
+}
+
+}  // namespace
+
+Clip load_clip(Loader& loader, const ClipSource& source, const ImageReadOptions& options) {
+  FramePool pool;
+  for (const Input& input : loader.files.expand(source.files, is_image_extension)) {
+    add_to_pool(load_keyed_frames(loader, input.path, source.transparent, options), input.path, pool);
+    limits::check(std::ssize(pool.frames), limits::tileset_tiles, "frames");
+  }
+  Clip clip = in_file(source.files.front(), [&] { return chosen_frames(std::move(pool), source); });
+  set_clip_durations(clip, source.durations);
+  return clip;
+}
+
+std::vector<Clip> load_scene_clips(Loader& loader, const std::string& scene_path,
+                                   const std::vector<ClipSource>& sources, const ImageReadOptions& options) {
+  std::vector<Clip> clips;
+  for (ClipSource source : sources) {
+    try {
+      for (std::string& file : source.files) file = loader.files.resolve(scene_path, file);
+      clips.push_back(load_clip(loader, source, options));
+    } catch (const Error& error) {
+      throw Error(error.what()).at(source.place).in(scene_path);
+    }
+  }
+  return clips;
+}
+
+}  // namespace scanloom

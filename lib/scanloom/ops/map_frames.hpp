@@ -1,0 +1,25 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "scanloom/base/diagnostics.hpp"
+#include "scanloom/model/sprite.hpp"
+#include "scanloom/ops/palette_mapper.hpp"
+
+namespace scanloom {
+
+/// The frames on `palette`. One that has that palette already keeps its indices. Warns of translucent pixels
+/// that are lost, and of colours that merge at 6 bits.
+std::vector<Frame> map_frames(std::vector<Frame> frames, const Palette& palette, const MappingRules& rules,
+                              Diagnostics& warnings, Workers& workers);
+
+/// Whether mapped_rows gives what map_frames would, which it does when no row needs to know of another.
+bool can_map_in_bands(const ImageLayout& layout, const Palette& palette, const MappingRules& rules);
+/// Maps the bands of `source`, which must outlive the result, as they are asked for.
+std::unique_ptr<RowSource> mapped_rows(RowSource& source, const Palette& palette, const MappingRules& rules);
+
+/// Warns when the picture has translucent pixels, saying where the first is and what they `become`.
+void warn_of_translucency(const Image& image, std::string_view become, Diagnostics& warnings);
+
+}  // namespace scanloom

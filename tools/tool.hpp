@@ -13,4 +13,7 @@ struct Tool {
 /// Any command that is one job.
 Tool job_tool(const Command& command);
 
+Tool build_tool();
+Tool schema_tool();
+
 }  // namespace scanloom

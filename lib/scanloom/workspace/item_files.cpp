@@ -60,7 +60,7 @@ std::string ItemFiles::reference(const std::string& from_file, const std::string
 }
 
 ItemFiles::Pending& ItemFiles::add_pending(const std::string& path, Output::Role role) {
-  auto pending = std::make_unique<Pending>(workspace_.disk(), normal_path(path), role);
+  auto pending = std::make_unique<Pending>(workspace_.disk(), workspace_.spelling(path), role);
   const std::lock_guard lock(mutex_);
   return *pending_.emplace_back(std::move(pending));
 }

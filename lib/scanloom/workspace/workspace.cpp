@@ -36,6 +36,10 @@ std::string Workspace::resolve(const std::string& folder, std::string_view refer
   return join_path(folder, path);
 }
 
+std::string Workspace::spelling(const std::string& path) const {
+  return order_ == nullptr ? normal_path(path) : disk_.canonical(normal_path(path));
+}
+
 bool Workspace::admits(const std::string& path) const {
   if (order_ == nullptr) return true;
   const std::string canonical = disk_.canonical(path);

@@ -34,6 +34,9 @@ class Workspace {
   /// The normal path for `reference` in `folder`, with `\` and `$out` replaced.
   [[nodiscard]] std::string resolve(const std::string& folder, std::string_view reference) const;
 
+  /// How an output is named: normal and, in a build, canonical.
+  [[nodiscard]] std::string spelling(const std::string& path) const;
+
   // Each of these fills `seen`, whose path says where to look.
   FileKind kind(Observation& seen) const;
   Bytes read(Observation& seen) const;

@@ -1,0 +1,141 @@
+// The state is a cache, private to one layout: "scanloom state 1", the fields in the order below, and the
+// low half of the hash of all that. Numbers are 64-bit little-endian; text and lists start with their length.
+
+#include "scanloom/project/build_state.hpp"
+
+#include "scanloom/base/byte_io.hpp"
+
+namespace scanloom {
+namespace {
+
+constexpr std::string_view state_signature = "scanloom state 1";
+
+/// Each record's fields are listed once, for both directions. `Record` is const when it is written.
+template <typename Archive, typename Record>
+void visit_fields(Archive& archive, Record& record) {
+  using Type = std::remove_const_t<Record>;
+  if constexpr (std::is_same_v<Type, Hash>) {
+    archive(record.high, record.low);
+  } else if constexpr (std::is_same_v<Type, Stamp>) {
+    archive(record.kind, record.device, record.inode, record.size, record.modified, record.changed);
+  } else if constexpr (std::is_same_v<Type, Observation>) {
+    archive(record.of, record.path, record.hash, record.stamp, record.settled);
+  } else if constexpr (std::is_same_v<Type, Output>) {
+    archive(record.path, record.role, record.hash, record.stamp);
+  } else if constexpr (std::is_same_v<Type, ItemOutcome>) {
+    archive(record.name, record.round, record.key, record.trace.seen, record.trace.written, record.warnings,
+            record.report.text, record.report.json, record.report.note);
+  } else if constexpr (std::is_same_v<Type, StepRecord>) {
+    archive(record.identity, record.options, record.inputs, record.complete, record.outcome.items);
+  } else {
+    archive(record.program, record.out, record.steps, record.orphans);
+  }
+}
+
+class StateWriter {
+ public:
+  template <typename... Fields>
+  void operator()(const Fields&... fields) {
+    (put(fields), ...);
+  }
+
+  ByteWriter bytes;
+
+ private:
+  void put(const std::string& text) {
+    put(text.size());
+    bytes.append(text);
+  }
+  void put(const Json& report) {
+    put(report.get_if<Json::Object>()->empty() ? std::string() : report.dump_line());
+  }
+  template <typename Item>
+  void put(const std::vector<Item>& items) {
+    put(items.size());
+    for (const Item& item : items) put(item);
+  }
+  template <typename Field>
+  void put(const Field& field) {
+    if constexpr (std::is_scalar_v<Field>) {
+      bytes.u64(static_cast<uint64_t>(field));
+    } else {
+      visit_fields(*this, field);
+    }
+  }
+};
+
+class StateReader {
+ public:
+  explicit StateReader(ByteView all) : bytes(all) {}
+
+  template <typename... Fields>
+  void operator()(Fields&... fields) {
+    (get(fields), ...);
+  }
+
+  ByteReader bytes;
+
+ private:
+  void get(std::string& text) { text = as_text(bytes.take(bytes.u64())); }
+  void get(Json& report) {
+    if (const ByteView text = bytes.take(bytes.u64()); !text.empty()) report = Json::parse(text);
+    if (report.get_if<Json::Object>() == nullptr) throw bytes.error("a report is not an object");
+  }
+  template <typename Item>
+  void get(std::vector<Item>& items) {
+    const uint64_t count = bytes.u64();
+    if (count > bytes.remaining() / 8) throw bytes.error("a list is longer than the file");
+    items.resize(count);
+    for (Item& item : items) get(item);
+  }
+  template <typename Field>
+  void get(Field& field) {
+    if constexpr (std::is_scalar_v<Field>) {
+      field = static_cast<Field>(bytes.u64());
+    } else {
+      visit_fields(*this, field);
+    }
+  }
+};
+
+}  // namespace
+
+Bytes encode_build_state(const BuildState& state) {
+  StateWriter writer;
+  writer.bytes.append(state_signature);
+  writer(state);
+  writer.bytes.u64(hash_of(writer.bytes.view()).low);
+  return writer.bytes.finish();
+}
+
+BuildState decode_build_state(ByteView bytes) {
+  if (bytes.size() < state_signature.size() + 8 || !as_text(bytes).starts_with(state_signature) ||
+      ByteReader(bytes.last(8)).u64() != hash_of(bytes.first(bytes.size() - 8)).low) {
+    throw Error("the build state is damaged");
+  }
+  BuildState state;
+  StateReader(bytes.subspan(state_signature.size()))(state);
+  return state;
+}
+
+Bytes encode_journal_entries(const std::vector<Output>& outputs) {
+  StateWriter writer;
+  for (const Output& output : outputs) writer(output.path, output.hash);
+  return writer.bytes.finish();
+}
+
+std::vector<Output> decode_journal(ByteView bytes) {
+  std::vector<Output> outputs;
+  try {
+    for (StateReader reader(bytes); reader.bytes.remaining() > 0;) {
+      Output output;
+      reader(output.path, output.hash);
+      outputs.push_back(std::move(output));
+    }
+  } catch (const Error&) {
+    // An output is put in place only after its whole entry is written, so the rest never came to be.
+  }
+  return outputs;
+}
+
+}  // namespace scanloom

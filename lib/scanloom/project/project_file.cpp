@@ -1,0 +1,170 @@
+#include "scanloom/project/project_file.hpp"
+
+#include <fmt/core.h>
+
+#include <map>
+
+#include "scanloom/base/json_field.hpp"
+#include "scanloom/base/path.hpp"
+#include "scanloom/base/text.hpp"
+#include "scanloom/jobs/arguments.hpp"
+#include "scanloom/workspace/workspace.hpp"
+
+namespace scanloom {
+namespace {
+
+/// Keeps the trailing slash that makes an output a folder.
+std::string step_path(const JsonField& field, const Workspace& workspace) {
+  const std::string& text = field.text();
+  if (text.empty()) throw field.expected("a path");
+  if (text.starts_with('$') && text != "$out" && !text.starts_with("$out/") && !text.starts_with("$out\\")) {
+    throw field.error(fmt::format("unknown variable in \"{}\"", text))
+        .hint("only $out/ can start a path; write ./$name for a file");
+  }
+  const bool folder = text.ends_with('/') || text.ends_with('\\') || text == "$out";
+  return workspace.disk().canonical(workspace.resolve("", text)) + (folder ? "/" : "");
+}
+
+/// One value as the command line would spell it.
+std::string step_value(const JsonField& field, const Option& option, const Workspace& workspace) {
+  if (option.type == Option::Type::input_path || option.type == Option::Type::output_path) {
+    return step_path(field, workspace);
+  }
+  if (option.type == Option::Type::integer)
+    return std::to_string(field.integer(static_cast<int>(option.least), static_cast<int>(option.most)));
+  if (option.type == Option::Type::number) return fmt::format("{}", field.number(option.least, option.most));
+  if (option.type == Option::Type::tuple && field.is_array()) {
+    std::vector<std::string> parts;
+    for (const JsonField& part : field.items())
+      parts.push_back(part.is_number() ? part.value().dump_line() : part.text());
+    return join(parts, ",");
+  }
+  return field.is_number() ? field.value().dump_line() : field.text();
+}
+
+/// The values of one key: several when the option repeats, and none for a flag that is false.
+std::vector<std::string> step_values(const JsonField& field, const Option& option,
+                                     const Workspace& workspace) {
+  if (option.type == Option::Type::flag) return std::vector<std::string>(field.boolean() ? 1 : 0);
+  std::vector<JsonField> fields{field};
+  if (option.repeats && field.is_array()) {
+    std::vector<JsonField> items = field.items();
+    const bool one_tuple = option.type == Option::Type::tuple && !items.empty() && items[0].is_number();
+    if (!one_tuple) fields = std::move(items);
+  }
+  std::vector<std::string> values;
+  values.reserve(fields.size());
+  for (const JsonField& each : fields) values.push_back(step_value(each, option, workspace));
+  return values;
+}
+
+void set_step_option(const JsonField& field, const Option& option, const std::vector<std::string>& values) {
+  try {
+    for (const std::string& value : values) option.set(value);
+  } catch (const Error& error) {
+    throw field.error(error.what());
+  }
+}
+
+void read_step_options(const JsonField& field, const Workspace& workspace, Step& step) {
+  Options own;
+  Options general;
+  step.job->declare(own);
+  step.settings.declare(general);
+  std::vector<std::string_view> keys{"tool", "inputs"};
+  if (step.command->output_count != Command::Count::none) keys.emplace_back("output");
+  for (const Options* options : {&own, &general}) {
+    for (const Option& option : options->all()) keys.push_back(option.name);
+  }
+  field.allow_keys(keys);
+
+  Json given = Json::object();
+  for (const Option& option : own.all()) {
+    const std::optional<JsonField> value = field.find(option.name);
+    if (!value) continue;
+    const std::vector<std::string> values = step_values(*value, option, workspace);
+    set_step_option(*value, option, values);
+    given.add(option.name, Json::array_of(values));
+    if (option.type == Option::Type::input_path)
+      step.reads.insert(step.reads.end(), values.begin(), values.end());
+    if (option.type == Option::Type::output_path)
+      step.writes.insert(step.writes.end(), values.begin(), values.end());
+  }
+  step.options = hash_of(as_bytes(given.dump_line()));
+  for (const Option& option : general.all()) {
+    const std::optional<JsonField> value = field.find(option.name);
+    if (value && own.find(option.name) == nullptr)
+      set_step_option(*value, option, step_values(*value, option, workspace));
+  }
+}
+
+Step read_step(const JsonField& field, const Workspace& workspace) {
+  std::vector<std::string_view> tools;
+  for (const Command& command : job_commands()) tools.push_back(command.name);
+  Step step;
+  step.place = field.path();
+  step.command = &job_commands()[field["tool"].choice(tools)];
+  step.job = step.command->make();
+  read_step_options(field, workspace, step);
+
+  Job& job = *step.job;
+  if (const std::optional<JsonField> inputs = field.find("inputs")) {
+    for (const JsonField& input : inputs->is_text() ? std::vector{*inputs} : inputs->items()) {
+      job.inputs.push_back(step.reads.emplace_back(step_path(input, workspace)));
+    }
+  }
+  if (const std::optional<JsonField> output = field.find("output")) {
+    job.output = step.writes.emplace_back(step_path(*output, workspace));
+  }
+  try {
+    check_arguments(*step.command, job.inputs, job.output, "\"output\"");
+  } catch (const Error& error) {
+    throw field.error(error.what());
+  }
+  step.identity = fmt::format("{} {}", step.command->name, job.output);
+  return step;
+}
+
+std::string project_folder(const JsonField& root, std::string_view key, std::string_view fallback,
+                           const Disk& disk) {
+  std::string folder = root.text_or(key, fallback);
+  if (folder.empty() || folder.starts_with('$')) throw root[key].expected("a folder");
+  std::ranges::replace(folder, '\\', '/');
+  return disk.canonical(normal_path(folder));
+}
+
+}  // namespace
+
+void parse_project(ByteView bytes, Project& project) {
+  const Json document = Json::parse(bytes);
+  const JsonField root(document);
+  root.allow_document_keys({"out", "golden", "steps"});
+  const std::string own_out = project_folder(root, "out", "build", project.disk);
+  if (project.out.empty()) project.out = own_out;
+  project.golden = project_folder(root, "golden", "golden", project.disk);
+
+  const Workspace workspace(project.disk, project.out);
+  std::map<std::string, int> alike;
+  for (const JsonField& field : root["steps"].items()) {
+    Step& step = project.steps.emplace_back(read_step(field, workspace));
+    step.identity += fmt::format(" {}", alike[step.identity]++);
+  }
+}
+
+std::string project_file_at(const std::string& path) {
+  return Disk().stamp(path).kind == FileKind::folder ? join_path(path, default_project_file) : path;
+}
+
+Project load_project(const std::string& path, const std::string& out) {
+  const Disk here;
+  const std::string file = project_file_at(path);
+  if (here.stamp(file).kind == FileKind::absent) {
+    throw Error("there is no such project file").in(file).hint("`scanloom init` writes one");
+  }
+  Project project{Disk(parent_folder(file)), file_name(file), "", "", {}};
+  if (!out.empty()) project.out = project.disk.canonical(here.absolute(out));
+  in_file(file, [&] { parse_project(here.read(file), project); });
+  return project;
+}
+
+}  // namespace scanloom

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "scanloom/project/build.hpp"
+#include "scanloom/project/schedule.hpp"
+#include "scanloom/project/state_store.hpp"
+
+namespace scanloom {
+
+/// One step's part in a build.
+struct StepRun {
+  /// From the last build; without an identity when the step is new.
+  StepRecord before;
+  /// Why nothing of `before` stands, if so.
+  std::string doubt;
+  StepRecord now;
+  /// Whether `now` differs from `before`.
+  bool changed = false;
+};
+
+/// What the steps of one build share.
+struct BuildContext {
+  const Project& project;
+  const BuildSettings& settings;
+  Workers& workers;
+  Schedule& schedule;
+  StateStore& store;
+  std::vector<StepRun>& runs;
+};
+
+/// Fills in `runs[index].now`, by reuse or by running the step's job, and ends the step in the schedule.
+void run_step(const BuildContext& build, size_t index);
+
+/// Whether an item's result may stand in for running it again.
+bool is_reusable(const ItemOutcome& item);
+
+}  // namespace scanloom

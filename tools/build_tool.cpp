@@ -1,0 +1,69 @@
+#include "printing.hpp"
+#include "scanloom/project/build_report.hpp"
+#include "scanloom/project/state_store.hpp"
+#include "scanloom/project/watch.hpp"
+#include "tool.hpp"
+
+namespace scanloom {
+namespace {
+
+Outcome build_once(const Project& project, const CommonFlags& flags, const BuildReportSettings& report) {
+  Workers workers(flags.jobs);
+  ProgressLine shown(flags);
+  const Descriptor lock = report.dry_run ? Descriptor() : lock_output_folder(project);
+  return report_build(
+      project, build_project(project, workers, {flags.strict, report.dry_run, &shown.progress}), report);
+}
+
+[[noreturn]] void build_on_every_save(const std::string& path, const CommonFlags& flags,
+                                      const BuildReportSettings& report) {
+  for (;;) {
+    WatchList watched;
+    try {
+      const Project project = load_project(path, flags.out);
+      Outcome outcome = build_once(project, flags, report);
+      watched.add(project.disk, project.out, outcome);
+      conclude(std::move(outcome), flags, project.disk);
+    } catch (const Error& error) {
+      print_message("error", error.what());
+    }
+    watched.add(Disk(), project_file_at(path));
+    watched.wait_for_change();
+  }
+}
+
+int run_build_tool(const Command& command, const std::vector<std::string>& arguments) {
+  BuildReportSettings report;
+  bool watch = false;
+  Options options;
+  options.flag("explain", report.explain, "Say why each output was rebuilt or removed");
+  options.flag("dry-run", report.dry_run, "Say what would be rebuilt and removed, and write nothing");
+  options.flag("watch", watch, "Build again whenever an input is saved, until Ctrl-C");
+  const std::optional<CommandLine> line = parse_command_line(command, options, arguments);
+  if (!line) return 0;
+  CommonFlags flags = line->common;
+  report.quiet = flags.quiet;
+  report.json = flags.json;
+  if (report.dry_run) flags.depfile.clear();
+  const std::string path = line->inputs.empty() ? "" : line->inputs[0];
+  if (watch) build_on_every_save(path, flags, report);
+  const Project project = load_project(path, flags.out);
+  return conclude(build_once(project, flags, report), flags, project.disk);
+}
+
+}  // namespace
+
+Tool build_tool() {
+  return {{.name = "build",
+           .summary = "Run a project's steps, redoing only what changed",
+           .example = "scanloom build\nscanloom build game/scanloom.json --out /tmp/assets --explain",
+           .inputs_name = "[PROJECT]",
+           .inputs_help = "A project file, or a folder with a scanloom.json (default: the current one)",
+           .input_count = Command::Count::optional,
+           .output_help = "",
+           .output_count = Command::Count::none,
+           .make = {}},
+          run_build_tool};
+}
+
+}  // namespace scanloom

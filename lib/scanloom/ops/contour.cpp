@@ -39,6 +39,9 @@ int random_percent_of(Random& random, int value, int least, int most) {
 constexpr std::array<std::array<int, 3>, 4> swing_shapes{
     {{85, 25, 50}, {10, -70, -50}, {70, 125, 80}, {-30, 30, 80}}};
 
+constexpr std::array<std::array<int, 3>, 4> balanced_swing_shapes{
+    {{85, -20, -75}, {-60, -110, -60}, {60, 110, 60}, {-85, 20, 75}}};
+
 Contour::Swing random_swing(Random& random, std::array<int, 3> shape, int headland, int bay) {
   std::array<int, 3> places{random_percent_of(random, ground_unit, 24, 34),
                             random_percent_of(random, ground_unit, 52, 60),
@@ -85,9 +88,9 @@ Contour::Contour(const ContourStyle& style, Neighbours fringes, bool receding, i
   Random random(Random(style.seed).next() + static_cast<uint64_t>(tile));
   // A fillet already takes up the room that a headland would.
   const bool bent = (fringes.edges & 5) != 0 && (fringes.edges & 10) != 0;
+  const std::array<int, 3> shape = (style.balanced ? balanced_swing_shapes : swing_shapes)[variant % 4];
   for (int n = 0; n < 4; ++n) {
-    swings_[n] = random_swing(random, swing_shapes[variant % swing_shapes.size()],
-                              style.headland / (bent ? 3 : 1), style.bay / (bent ? 3 : 1));
+    swings_[n] = random_swing(random, shape, style.headland / (bent ? 3 : 1), style.bay / (bent ? 3 : 1));
     corner_bulges_[n] = random.between(-style.bay, style.headland) / 4 - style.chamfer;
   }
   if (!style.meander) return;

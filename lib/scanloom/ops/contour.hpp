@@ -22,6 +22,8 @@ struct ContourStyle {
   int fillet = 0;
   /// How much of a corner's quarter circle is shaved off, to straighten diagonal coasts.
   int chamfer = 0;
+  /// Fringes swing to both sides of `depth` alike, instead of mostly outwards.
+  bool balanced = false;
   /// Opposite fringes swing together, as a river's banks do.
   bool meander = false;
   /// The height of the small round bumps along every contour, and how many fit in a cell's side.

@@ -28,12 +28,12 @@ void set_fringe_bounds(ContourStyle& style, TileShape shape) {
 
 ContourStyle overlay_contour_style(TileShape shape, const FringeSettings& settings) {
   ContourStyle style{.depth =
-                         ground_thousandths(settings.depth) * (1000 - settings.roughness * 3 / 5) / 1000};
+                         ground_thousandths(settings.depth) * (1000 - settings.roughness * 2 / 3) / 1000};
   set_fringe_bounds(style, shape);
   const int room = std::min(ground_thousandths(settings.depth), ground_unit / 2 - style.depth);
   if (settings.edge != EdgeKind::hard) style.blur = std::min(room * 4 / 5, style.most - style.least);
   const int room_beyond = std::max(0, style.most - style.blur / 3 - style.depth);
-  style.headland = std::min(room_beyond * 3 / 4, room * settings.roughness / 750);
+  style.headland = std::min(room_beyond * 3 / 4, room * settings.roughness / 600);
   style.bay = (style.depth - style.blur / 3) * settings.roughness / 1000;
   style.fillet = room_beyond * 5 / 2;
   style.chamfer = style.depth / 8;
@@ -42,8 +42,10 @@ ContourStyle overlay_contour_style(TileShape shape, const FringeSettings& settin
 }
 
 ContourStyle dual_contour_style(const FringeSettings& settings) {
-  ContourStyle style{
-      .depth = ground_unit / 2, .least = ground_unit / 16, .most = ground_unit - ground_unit / 16};
+  ContourStyle style{.depth = ground_unit / 2,
+                     .least = ground_unit / 16,
+                     .most = ground_unit - ground_unit / 16,
+                     .balanced = true};
   if (settings.edge != EdgeKind::hard) style.blur = ground_unit / 4;
   style.headland = style.bay = ground_thousandths(settings.roughness) / 5;
   style.chamfer = style.depth / 7;
@@ -53,8 +55,10 @@ ContourStyle dual_contour_style(const FringeSettings& settings) {
 
 /// A way is what the fringes of the ground beside it leave free.
 ContourStyle way_contour_style(TileShape shape, bool river, const FringeSettings& settings) {
-  ContourStyle style{
-      .depth = ground_thousandths(1000 - settings.width) / 2, .fillet = ground_unit, .meander = river};
+  ContourStyle style{.depth = ground_thousandths(1000 - settings.width) / 2,
+                     .fillet = ground_unit,
+                     .balanced = true,
+                     .meander = river};
   set_fringe_bounds(style, shape);
   style.most = ground_unit;
   const int room = std::min(style.depth, ground_thousandths(settings.width) / 2);

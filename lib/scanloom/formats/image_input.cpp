@@ -3,10 +3,14 @@
 #include <algorithm>
 #include <array>
 
+#include "scanloom/formats/bmp.hpp"
+#include "scanloom/formats/gif.hpp"
 #include "scanloom/formats/image_checks.hpp"
+#include "scanloom/formats/jpeg.hpp"
 #include "scanloom/formats/pcx.hpp"
 #include "scanloom/formats/png.hpp"
 #include "scanloom/formats/spr.hpp"
+#include "scanloom/formats/tga.hpp"
 
 namespace scanloom {
 namespace {
@@ -14,6 +18,10 @@ namespace {
 std::optional<ImageFormat> format_by_signature(ByteView file) {
   const std::string_view text = as_text(file);
   if (text.starts_with(png_signature.substr(0, 4))) return ImageFormat::png;
+  if (text.starts_with("GIF87a") || text.starts_with("GIF89a")) return ImageFormat::gif;
+  if (text.starts_with("\xFF\xD8\xFF")) return ImageFormat::jpeg;
+  if (is_bmp(file)) return ImageFormat::bmp;
+  if (has_tga_signature(file)) return ImageFormat::tga;
   if (is_pcx(file)) return ImageFormat::pcx;
   return std::nullopt;
 }
@@ -72,6 +80,14 @@ Sprite decode_sprite(Bytes file, std::string_view extension, Diagnostics& diagno
       return still_sprite(collect_rows(*open_png(std::move(file), diagnostics), workers));
     case ImageFormat::pcx:
       return still_sprite(decode_pcx(file, diagnostics));
+    case ImageFormat::bmp:
+      return still_sprite(decode_bmp(file));
+    case ImageFormat::gif:
+      return decode_gif(file, diagnostics);
+    case ImageFormat::jpeg:
+      return still_sprite(decode_jpeg(file, diagnostics));
+    case ImageFormat::tga:
+      return still_sprite(decode_tga(file));
     case ImageFormat::spr:
       return still_sprite(decode_spr_with(file, spr_palette));
     default:

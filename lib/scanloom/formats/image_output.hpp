@@ -43,7 +43,7 @@ bool needs_indices(OutputFormat format);
 bool holds_animation(OutputFormat format);
 
 struct EncodeOptions {
-  /// The source's or the output's path or stem: any text. A C header's identifiers are made from it.
+  /// The picture's name, such as its file's stem: any text. A C header's identifiers are made from it.
   std::string name = "image";
   Compression compression = Compression::fast;
   /// Of a JPEG, from 1 to 100.

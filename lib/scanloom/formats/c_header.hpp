@@ -1,0 +1,17 @@
+#pragma once
+
+// A picture as a header that compiles as C89 and as C++. For `hero`:
+//   enum { hero_width, hero_height, hero_channels };   and hero_colors, hero_transparent (or -1) when indexed
+//   hero_palette[hero_colors][4]                       R, G, B, A, when indexed
+//   hero_pixels[]                                      by rows: an index, or the bytes R, G, B, A
+
+#include <string>
+
+#include "scanloom/model/image.hpp"
+
+namespace scanloom {
+
+/// `name` may be any text; the identifiers are made from it.
+std::string encode_c_header(const Image& image, std::string_view name);
+
+}  // namespace scanloom

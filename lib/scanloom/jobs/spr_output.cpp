@@ -1,0 +1,108 @@
+#include "scanloom/jobs/spr_output.hpp"
+
+#include <fmt/core.h>
+
+#include "scanloom/base/limits.hpp"
+#include "scanloom/formats/palette_binary.hpp"
+#include "scanloom/formats/spr.hpp"
+#include "scanloom/jobs/batch.hpp"
+#include "scanloom/ops/cut_grid.hpp"
+#include "scanloom/ops/map_frames.hpp"
+
+namespace scanloom {
+
+namespace {
+
+bool fits_in_spr(Size size) {
+  return size.w <= limits::spr_side && size.h <= limits::spr_side;
+}
+
+std::string too_large_for_spr(Size size) {
+  return fmt::format("{}x{} is larger than an SPR frame can be ({}x{})", size.w, size.h, limits::spr_side,
+                     limits::spr_side);
+}
+
+}  // namespace
+
+void check_spr_usage(const Conversion& conversion) {
+  if (conversion.grid && !fits_in_spr(*conversion.grid))
+    throw Error::usage("--grid " + too_large_for_spr(*conversion.grid));
+  if (conversion.rules.dither != Dither::none && conversion.palette_path.empty()) {
+    throw Error::usage("--dither needs --palette").hint("make one with `scanloom palette`");
+  }
+}
+
+void check_spr_sizes(const Conversion& conversion, const std::vector<Frame>& frames) {
+  for (const Frame& frame : frames) {
+    if (conversion.grid || fits_in_spr(frame.image.size())) continue;
+    throw Error(too_large_for_spr(frame.image.size())).hint("cut it with --grid");
+  }
+}
+
+Palette exact_spr_palette(const ColorHistogram& colors, const SharedPaletteRules& rules, Workers& workers) {
+  const PalettePlan plan(colors, rules);
+  if (!plan.fits()) {
+    throw Error(fmt::format("too many colours to convert exactly: {}", plan.demand()))
+        .hint(
+            "make a palette with `scanloom palette INPUT... --reserve 0 -o game.pal`, and map onto it with "
+            "--palette game.pal");
+  }
+  return plan.make(workers);
+}
+
+std::vector<Frame> with_spr_indices(std::vector<Frame> frames) {
+  for (Frame& frame : frames) frame.image = with_transparent_at_zero(std::move(frame.image));
+  return frames;
+}
+
+void warn_of_merged_entries(const Palette& palette, Diagnostics& warnings) {
+  if (const auto merge = six_bit_merge(std::span(palette.colors).subspan(1))) warnings.warn(*merge);
+}
+
+void write_sprs(Context& context, const Conversion& conversion, const std::string& output, const Input& input,
+                std::vector<Frame> frames) {
+  Diagnostics warnings;
+  warn_of_translucency(frames.front().image, "opaque in an SPR", warnings);
+  context.diagnostics.add_for_file(input.path, warnings);
+  if (conversion.grid) frames = cut_grid(frames, *conversion.grid);
+  const std::vector<std::string> paths =
+      frame_paths(output, input, frames, ".spr", conversion.grid.has_value());
+  for (size_t index = 0; index < frames.size(); ++index) {
+    context.files.write(paths[index], encode_spr(frames[index].image));
+  }
+  report_frames(input, frames, paths, context.report);
+}
+
+void write_sprs_on(Context& context, const Conversion& conversion, const std::string& output,
+                   const Input& input, std::vector<Frame> frames, const Palette& palette) {
+  Diagnostics warnings;
+  frames = map_frames(std::move(frames), palette, conversion.rules, warnings, context.workers);
+  context.diagnostics.add_for_file(input.path, warnings);
+  write_sprs(context, conversion, output, input, std::move(frames));
+}
+
+void convert_to_sprs(Context& context, const Conversion& conversion, const std::string& output,
+                     const Input& input, std::vector<Frame> frames) {
+  check_spr_sizes(conversion, frames);
+  if (conversion.palette) {
+    write_sprs_on(context, conversion, output, input, std::move(frames), *conversion.palette);
+    return;
+  }
+  const int bits = conversion.read.pal_bits;
+  Palette palette;
+  if (share_one_palette(frames)) {
+    frames = with_spr_indices(std::move(frames));
+    palette = frames.front().image.palette();
+    Diagnostics warnings;
+    if (bits == 6) warn_of_merged_entries(palette, warnings);
+    context.diagnostics.add_for_file(input.path, warnings);
+    write_sprs(context, conversion, output, input, std::move(frames));
+  } else {
+    palette = exact_spr_palette(histogram_of(frames, context.workers), conversion.own_palette_rules(bits),
+                                context.workers);
+    write_sprs_on(context, conversion, output, input, std::move(frames), palette);
+  }
+  context.files.write(output_base(output, input) + ".pal", encode_vga_palette(palette, bits));
+}
+
+}  // namespace scanloom

@@ -1,0 +1,16 @@
+#include "scanloom/formats/atlas_json.hpp"
+
+#include "scanloom/ops/atlas_cut.hpp"
+
+namespace scanloom {
+
+void fuzz_atlas_json(ByteView bytes) {
+  const AtlasPage page = read_atlas_page(Json::parse(bytes));
+  write_atlas_page(page);
+  const Image sheet({{16, 16}});
+  for (const AtlasFrame& frame : page.frames) {
+    if (frame.source_size.area() <= 1 << 16) cut_atlas_frame(sheet, frame);
+  }
+}
+
+}  // namespace scanloom

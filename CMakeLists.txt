@@ -3,6 +3,7 @@ project(scanloom VERSION 1.0.0 DESCRIPTION "Turns game art into engine-ready ass
         LANGUAGES CXX)
 
 option(SCANLOOM_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(SCANLOOM_FUZZ "Build the libFuzzer program (needs clang)" OFF)
 option(SCANLOOM_WERROR "Treat warnings as errors" OFF)
 option(SCANLOOM_UNITY "Compile sources in groups: faster from clean, slower after an edit" ON)
 set(SCANLOOM_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
@@ -16,9 +17,13 @@ endif()
 
 include(cmake/dependencies.cmake)
 include(cmake/compile_options.cmake)
+include(cmake/add_assets.cmake)
 
 add_subdirectory(lib)
 add_subdirectory(tools)
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/install.cmake)
+endif()
 if(SCANLOOM_TESTS)
   enable_testing()
   add_subdirectory(tests)

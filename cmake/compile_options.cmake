@@ -7,6 +7,8 @@ function(scanloom_compile_options target)
                                            $<$<BOOL:${SCANLOOM_WERROR}>:-Werror>)
   # g++ 12 sees overlaps in std::string concatenation that are not there (GCC bug 105329).
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+  # -O2 with loops vectorised builds sooner than -O3, and is what the kernels are tuned for.
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O2> $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
   if(SCANLOOM_SANITIZE)
     target_compile_options(${target} PRIVATE -fsanitize=${SCANLOOM_SANITIZE} -fno-sanitize-recover=all)
     target_compile_definitions(${target} PRIVATE _GLIBCXX_ASSERTIONS)

@@ -16,3 +16,5 @@ foreach(link IN LISTS links)
   add_custom_command(TARGET scanloom_cli POST_BUILD VERBATIM
                      COMMAND ln -sf scanloom $<TARGET_FILE_DIR:scanloom_cli>/${link})
 endforeach()
+list(TRANSFORM links PREPEND $<TARGET_FILE_DIR:scanloom_cli>/)
+set(SCANLOOM_LINKS ${links} PARENT_SCOPE)

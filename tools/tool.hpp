@@ -13,6 +13,7 @@ struct Tool {
 /// Any command that is one job.
 Tool job_tool(const Command& command);
 
+Tool init_tool();
 Tool build_tool();
 Tool schema_tool();
 

@@ -128,7 +128,7 @@ class JobRun {
       whole.errors = find_conflicts(outcome_, workspace_.disk());
       if (whole.errors.empty() && settings_.before_commit) settings_.before_commit(outcome_);
     });
-    if (!whole.errors.empty()) {
+    if (!whole.errors.empty() || settings_.trial) {
       outcome_.items.push_back(std::move(whole));
       return abandon();
     }

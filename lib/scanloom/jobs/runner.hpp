@@ -20,6 +20,8 @@ struct RunSettings {
   Progress* progress = nullptr;
   /// Plans, but carries out no item.
   bool dry_run = false;
+  /// Carries out the items, but puts nothing in place.
+  bool trial = false;
   /// Given an item's name, round and key, fills in the rest from an earlier run and returns true if that
   /// still stands. Called from any thread.
   std::function<bool(ItemOutcome&)> reuse = {};

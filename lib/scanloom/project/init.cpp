@@ -1,0 +1,140 @@
+#include "scanloom/project/init.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "scanloom/base/path.hpp"
+#include "scanloom/jobs/runner.hpp"
+#include "scanloom/project/project_file.hpp"
+#include "scanloom/workspace/images.hpp"
+
+namespace scanloom {
+namespace {
+
+struct Recipe {
+  std::string_view tool;
+  /// The folder of its outputs, under `$out`.
+  std::string_view folder;
+};
+
+/// What to try on a kind of file, best first.
+std::vector<Recipe> recipes_for(const std::string& extension) {
+  constexpr Recipe image{"convert", "images"};
+  if (extension == ".pcx") return {{"pcx2spr", "sprites"}, image};
+  if (extension == ".tmx" || extension == ".tmj" || extension == ".json") return {{"render", "shots"}};
+  return is_image_extension(extension) ? std::vector{image} : std::vector<Recipe>{};
+}
+
+/// The files of one kind in one folder.
+struct ArtGroup {
+  /// From the project file.
+  std::string folder;
+  std::string extension;
+  std::vector<std::string> paths = {};
+  /// Where its outputs go under a recipe's folder.
+  std::string mirror = {};
+};
+
+class InitJob : public Job {
+ public:
+  void declare(Options& /*options*/) override {}
+
+  Plan plan(Context& context) override {
+    art_ = inputs.empty() ? "." : inputs[0];
+    file_ = project_file_at(output);
+    if (context.files.is_file(file_))
+      throw Error("this file exists already").in(file_).hint("remove it, or name another with -o");
+    if (!context.files.is_folder(art_)) throw Error("there is no such folder").in(art_);
+    return {{{art_, [this](Context& item) { write_project(item); }}}};
+  }
+
+ private:
+  void write_project(Context& context) const {
+    Json steps = Json::array();
+    for (const ArtGroup& group : find_groups(context.files)) add_steps(context, group, steps);
+    if (steps.get_if<Json::Array>()->empty())
+      throw Error("the folder holds no image, map or scene that can be built");
+    context.files.write(
+        file_, as_bytes(Json::object({{"out", "build"}, {"golden", "golden"}, {"steps", steps}}).dump()));
+    context.report.text =
+        "wrote " + file_ + "; `scanloom build` builds it, and `scanloom check --update` stores its goldens\n";
+  }
+
+  std::vector<ArtGroup> find_groups(Files& files) const {
+    std::map<std::pair<std::string, std::string>, ArtGroup> by_place;
+    for (const Input& input : files.list(art_)) {
+      const std::string path = files.reference(file_, input.path);
+      const std::string extension = file_extension(path);
+      if (is_under(path, "build") || is_under(path, "golden") || recipes_for(extension).empty()) continue;
+      ArtGroup& group = by_place[{parent_folder(path), extension}];
+      group.paths.push_back(path);
+      group.folder = parent_folder(path);
+      group.extension = extension;
+      group.mirror = parent_folder(input.name);
+    }
+    std::vector<ArtGroup> groups;
+    std::map<std::string, std::string> kind_of_series;
+    for (auto& placed : by_place) {
+      ArtGroup& group = groups.emplace_back(std::move(placed.second));
+      // hero.png and hero.gif would write outputs of one name, so the later kind gets a folder of its own.
+      const auto clashes = [&](const std::string& path) {
+        return kind_of_series.try_emplace(series_name(without_extension(path)), group.extension)
+                   .first->second != group.extension;
+      };
+      if (std::ranges::count_if(group.paths, clashes) > 0)
+        group.mirror = join_path(group.mirror, group.extension.substr(1));
+    }
+    return groups;
+  }
+
+  void add_steps(Context& context, const ArtGroup& group, Json& steps) const {
+    std::vector<std::string> left = group.paths;
+    std::map<std::string, std::string> faults;
+    for (const Recipe& recipe : recipes_for(group.extension)) {
+      if (left.empty()) return;
+      faults = try_step(context.workers, make_step(recipe, group, left));
+      const auto good = std::ranges::stable_partition(
+          left, [&](const std::string& path) { return faults.contains(path) || faults.contains(""); });
+      if (good.size() == group.paths.size()) {
+        steps.push(make_step(recipe, group, {join_path(group.folder, "*" + group.extension)}));
+      } else if (!good.empty()) {
+        steps.push(make_step(recipe, group, {good.begin(), good.end()}));
+      }
+      left.erase(good.begin(), good.end());
+    }
+    for (const auto& fault : faults) context.diagnostics.warn(fault.second + " (left out of the project)");
+  }
+
+  static Json make_step(const Recipe& recipe, const ArtGroup& group, const std::vector<std::string>& paths) {
+    Json step = Json::object({{"tool", recipe.tool},
+                              {"inputs", Json::array_of(paths)},
+                              {"output", join_path(join_path("$out", recipe.folder), group.mirror) + "/"}});
+    if (recipe.tool == "convert") step.add("to", "png");
+    step.add("golden", true);
+    return step;
+  }
+
+  /// The error of each input that the step cannot take; under an empty name, an error of the whole step.
+  [[nodiscard]] std::map<std::string, std::string> try_step(Workers& workers, const Json& step) const {
+    Project project{Disk(parent_folder(file_)), "", "", "", {}};
+    parse_project(as_bytes(Json::object({{"steps", Json::array({step})}}).dump()), project);
+    Workspace workspace(project.disk, project.out);
+    std::map<std::string, std::string> faults;
+    for (const ItemOutcome& item :
+         run_job(*project.steps[0].job, workspace, workers, {.trial = true}).items) {
+      if (!item.errors.empty()) faults[item.name] = item.errors[0].what();
+    }
+    return faults;
+  }
+
+  std::string art_;
+  std::string file_;
+};
+
+}  // namespace
+
+std::unique_ptr<Job> make_init_job() {
+  return std::make_unique<InitJob>();
+}
+
+}  // namespace scanloom

@@ -29,7 +29,7 @@ void save_shot_as_gif(Context& context, const RenderShot& shot, const std::strin
     frames[i] = {collect_rows(*shot.frame_rows(shot.moments[i]), context.workers),
                  static_cast<int>(shot.moments[i].duration)};
   });
-  throw Error("GIF is not written yet").in(path);
+  context.files.write(path, encode_gif(index_frames(std::move(frames), context.workers)));
 }
 
 std::unique_ptr<RowSource> shot_as_filmstrip(const RenderShot& shot) {

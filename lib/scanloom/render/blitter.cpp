@@ -96,7 +96,7 @@ Rgba* canvas_pixel(const Canvas& canvas, Point at) {
 /// Draws straight from the texture.
 void blit_plain(const DrawItem& item, const Grid<Rgba>& texels, const Canvas& canvas) {
   const Rect drawn = item.blend == Blend::copy ? item.area : item.texture->drawn().moved(item.area.corner());
-  const Rect area = intersect(drawn, canvas.area);
+  const Rect area = intersect(drawn, item.part_of(canvas.area));
   if (area.empty()) return;
   combine_block(item, {&texels[area.corner() - item.area.corner()], static_cast<size_t>(texels.width()),
                        canvas_pixel(canvas, area.corner()), canvas.stride, area.size()});
@@ -106,7 +106,7 @@ void blit_plain(const DrawItem& item, const Grid<Rgba>& texels, const Canvas& ca
 void blit_sampled(const DrawItem& item, const Grid<Rgba>& texels, const Canvas& canvas) {
   constexpr int longest = 128;
   std::array<Rgba, longest> samples;
-  const Rect area = intersect(item.area, canvas.area);
+  const Rect area = item.part_of(canvas.area);
   for (int y = area.y; y < area.bottom(); ++y) {
     for (int x = area.x; x < area.right(); x += longest) {
       const int count = std::min(longest, area.right() - x);

@@ -52,6 +52,14 @@ struct DrawItem {
   /// Such as "layer grass" or "sprite 2".
   std::string_view label = {};
   std::optional<Point> cell = {};
+
+  /// Nothing is drawn outside it.
+  std::optional<Rect> clip = {};
+
+  /// The part of `within` that it may draw on.
+  [[nodiscard]] Rect part_of(Rect within) const {
+    return intersect(clip ? intersect(area, *clip) : area, within);
+  }
 };
 
 }  // namespace scanloom

@@ -43,7 +43,7 @@ OpenPixels open_pixels_of(const Grid<uint8_t>& changed, Point corner, int band) 
 }
 
 void look_through(const DrawItem& item, OpenPixels& pixels, Suspects& suspects) {
-  const Rect area = intersect(item.area, pixels.area);
+  const Rect area = item.part_of(pixels.area);
   if (area.empty() || item.opacity == 0) return;
   Suspect& suspect = suspects[{item.label, item.texture->file()}];
   std::vector<Rgba> colors(area.w);

@@ -34,6 +34,14 @@ Point flat_anchor_of(const FlatSprite& sprite, const ClipFrame& frame) {
           sprite.flip_v ? size.h - 1 - frame.anchor->y : frame.anchor->y};
 }
 
+void check_sprite_cell(Point cell, Rect cells, size_t position) {
+  if (cells.contains(cell)) return;
+  throw Error(fmt::format("({},{}) is outside the map, whose cells run from ({},{}) to ({},{})", cell.x,
+                          cell.y, cells.x, cells.y, cells.right() - 1, cells.bottom() - 1))
+      .at(fmt::format("sprites[{}].cell", position))
+      .hint(R"(take a cell of the map, and move the sprite from there with "at")");
+}
+
 /// Keeps a view inside a map along one axis, or centres a map that is the smaller.
 int clamped_camera(int position, int view_length, int map_length) {
   const int slack = map_length - view_length;
@@ -55,7 +63,7 @@ std::vector<DrawItem> items_touching(const std::vector<DrawItem>& items, Rect ar
 void move_to_screen(std::vector<DrawItem>& items, Point shift, Rect clip) {
   for (DrawItem& item : items) {
     item.area = item.area.moved(shift);
-    (void)clip;
+    item.clip = clip;
   }
 }
 
@@ -81,15 +89,18 @@ FlatStage::FlatStage(FlatScene scene, FlatArt art)
     for (const ClipFrame& frame : clip.frames)
       textures_.try_emplace(frame.image.get(), *frame.image, frame.file);
   }
-  for (const FlatSprite& sprite : scene_.sprites)
+  for (const FlatSprite& sprite : scene_.sprites) {
+    if (sprite.cell) check_sprite_cell(*sprite.cell, art_.map->frame().cells, labels_.size());
     labels_.push_back(sprite_label(labels_.size(), sprite.name));
+  }
 }
 
 Point FlatStage::place_of(const FlatSprite& sprite, int64_t time) const {
   const Point offset = whole_pixel_of(sprite.motion.at(time));
   if (!sprite.cell) return offset;
-  const Rect box = {};
-  return box.corner() + Point{box.w / 2, box.h / 2} + offset;
+  const MapFrame& frame = art_.map->frame();
+  const Size box = frame.projection.box();
+  return frame.cell_to_pixel(*sprite.cell) + Point{box.w / 2, box.h / 2} + offset;
 }
 
 Point FlatStage::camera_at(int64_t time) const {
@@ -129,7 +140,7 @@ std::vector<DrawItem> FlatStage::sprite_items(SpriteSpace space, int64_t time) c
   for (size_t i = 0; i < scene_.sprites.size(); ++i) {
     if (scene_.sprites[i].space == space) items.push_back(sprite_item(i, time));
   }
-  const ProjectionKind kind = ProjectionKind::square;
+  const ProjectionKind kind = art_.map ? art_.map->frame().projection.kind : ProjectionKind::square;
   if (space == SpriteSpace::world && kind != ProjectionKind::square)
     std::ranges::stable_sort(items, {}, &DrawItem::feet);
   return items;
@@ -145,6 +156,7 @@ DrawItem FlatStage::texture_item(int64_t time) const {
   DrawItem item{&texture, Rect::at(viewport_.corner() - overhang,
                                    {viewport_.w + overhang.x, viewport_.h + overhang.y})};
   item.label = "the texture";
+  item.clip = viewport_;
   return item;
 }
 

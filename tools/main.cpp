@@ -15,7 +15,7 @@ namespace {
 std::vector<Tool> all_tools() {
   std::vector<Tool> tools;
   for (const Command& command : job_commands()) tools.push_back(job_tool(command));
-  tools.insert(tools.end(), {init_tool(), build_tool(), schema_tool()});
+  tools.insert(tools.end(), {init_tool(), build_tool(), check_tool(), schema_tool()});
   return tools;
 }
 

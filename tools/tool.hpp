@@ -15,6 +15,7 @@ Tool job_tool(const Command& command);
 
 Tool init_tool();
 Tool build_tool();
+Tool check_tool();
 Tool schema_tool();
 
 }  // namespace scanloom

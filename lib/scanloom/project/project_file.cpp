@@ -93,8 +93,8 @@ void read_step_options(const JsonField& field, const Workspace& workspace, Step&
   step.options = hash_of(as_bytes(given.dump_line()));
   for (const Option& option : general.all()) {
     const std::optional<JsonField> value = field.find(option.name);
-    if (value && own.find(option.name) == nullptr)
-      set_step_option(*value, option, step_values(*value, option, workspace));
+    if (!value || own.find(option.name) != nullptr) continue;
+    set_step_option(*value, option, step_values(*value, option, workspace));
   }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scanloom/jobs/options.hpp"
+#include "scanloom/jobs/compare_options.hpp"
 
 namespace scanloom {
 
@@ -9,11 +9,14 @@ struct StepSettings {
   bool golden = false;
   bool strict = false;
   bool quiet = false;
+  /// How `check` compares the images of a golden step.
+  CompareOptions comparing;
 
   void declare(Options& options) {
     options.flag("golden", golden, "Have `check` compare this step's images with the golden folder");
     options.flag("strict", strict, "Treat a warning of this step as an error");
     options.flag("quiet", quiet, "Print no warnings for this step");
+    comparing.declare(options);
   }
 };
 

@@ -34,16 +34,20 @@ struct BmpHeader {
 };
 
 void check_bmp_encoding(const BmpHeader& header) {
-  using enum BmpCompression;
   const BmpCompression compression = header.compression;
   const int bits = header.bits;
-  if (header.length == bmp_os2_long_header && compression > rle4)
+  if (header.length == bmp_os2_long_header && compression > BmpCompression::rle4)
     throw unsupported("OS/2's Huffman or 24-bit RLE compression");
-  if (compression == jpeg || compression == png) throw unsupported("a BMP that wraps a JPEG or a PNG");
-  const bool plain =
-      compression == none && (bits == 24 || (bits <= 32 && std::has_single_bit(unsigned(bits))));
-  const bool masked = (compression == masks || compression == masks_with_alpha) && (bits == 16 || bits == 32);
-  if (plain || masked || (compression == rle8 && bits == 8) || (compression == rle4 && bits == 4)) return;
+  if (compression == BmpCompression::jpeg || compression == BmpCompression::png)
+    throw unsupported("a BMP that wraps a JPEG or a PNG");
+  const bool plain = compression == BmpCompression::none &&
+                     (bits == 24 || (bits <= 32 && std::has_single_bit(unsigned(bits))));
+  const bool masked =
+      (compression == BmpCompression::masks || compression == BmpCompression::masks_with_alpha) &&
+      (bits == 16 || bits == 32);
+  if (plain || masked || (compression == BmpCompression::rle8 && bits == 8) ||
+      (compression == BmpCompression::rle4 && bits == 4))
+    return;
   throw unsupported(
       fmt::format("a BMP of {} bits a pixel with compression {}", bits, static_cast<uint32_t>(compression)));
 }

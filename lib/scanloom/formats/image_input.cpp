@@ -3,12 +3,16 @@
 #include <algorithm>
 #include <array>
 
+#include "scanloom/formats/aseprite.hpp"
 #include "scanloom/formats/bmp.hpp"
+#include "scanloom/formats/dds.hpp"
 #include "scanloom/formats/gif.hpp"
 #include "scanloom/formats/image_checks.hpp"
 #include "scanloom/formats/jpeg.hpp"
 #include "scanloom/formats/pcx.hpp"
 #include "scanloom/formats/png.hpp"
+#include "scanloom/formats/pnm.hpp"
+#include "scanloom/formats/psd.hpp"
 #include "scanloom/formats/spr.hpp"
 #include "scanloom/formats/tga.hpp"
 
@@ -20,16 +24,32 @@ std::optional<ImageFormat> format_by_signature(ByteView file) {
   if (text.starts_with(png_signature.substr(0, 4))) return ImageFormat::png;
   if (text.starts_with("GIF87a") || text.starts_with("GIF89a")) return ImageFormat::gif;
   if (text.starts_with("\xFF\xD8\xFF")) return ImageFormat::jpeg;
+  if (text.starts_with("DDS ")) return ImageFormat::dds;
+  if (text.starts_with("8BPS")) return ImageFormat::psd;
   if (is_bmp(file)) return ImageFormat::bmp;
   if (has_tga_signature(file)) return ImageFormat::tga;
   if (is_pcx(file)) return ImageFormat::pcx;
+  if (is_pnm(file)) return ImageFormat::pnm;
+  if (is_aseprite(file)) return ImageFormat::aseprite;
   return std::nullopt;
+}
+
+/// Of the other formats that artists hand in; empty when it is none of them.
+std::string_view unread_format_name(std::string_view text) {
+  if (text.starts_with("RIFF") && text.find("WEBP") == 8) return "WebP";
+  if (text.starts_with("II*") || text.starts_with({"MM\0*", 4})) return "TIFF";
+  if (text.substr(0, 8).ends_with("ftyp")) return "HEIF, AVIF or video";
+  if (text.starts_with("gimp xcf")) return "GIMP XCF";
+  return {};
 }
 
 Error not_an_image(ByteView file) {
   if (file.empty()) return Error("the file is empty");
   if (as_text(file).starts_with("version https://git-lfs")) {
     return Error("this is a Git LFS pointer, not the image itself").hint("run `git lfs pull`");
+  }
+  if (const std::string_view name = unread_format_name(as_text(file)); !name.empty()) {
+    return unsupported(std::string(name) + " input");
   }
   return Error("the content is not an image that can be read")
       .hint("the formats are PNG, PCX, BMP, TGA, GIF, JPEG, DDS, Aseprite, PSD, PNM and SPR");
@@ -88,12 +108,18 @@ Sprite decode_sprite(Bytes file, std::string_view extension, Diagnostics& diagno
       return still_sprite(decode_jpeg(file, diagnostics));
     case ImageFormat::tga:
       return still_sprite(decode_tga(file));
+    case ImageFormat::dds:
+      return still_sprite(decode_dds(file, diagnostics));
+    case ImageFormat::aseprite:
+      return decode_aseprite(file);
+    case ImageFormat::psd:
+      return still_sprite(decode_psd(file));
+    case ImageFormat::pnm:
+      return still_sprite(decode_pnm(file));
     case ImageFormat::spr:
-      return still_sprite(decode_spr_with(file, spr_palette));
-    default:
       break;
   }
-  throw not_an_image(file);
+  return still_sprite(decode_spr_with(file, spr_palette));
 }
 
 }  // namespace scanloom

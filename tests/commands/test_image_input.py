@@ -1,0 +1,165 @@
+"""Reading images: the stored examples, what Pillow writes, variants built by hand, and what is refused."""
+from struct import pack
+
+import numpy as np
+import pytest
+from PIL import Image, ImageOps
+
+from image_files import bmp, dds, pcx, png, png_chunk, psd, raw, tga
+from support import ROOT, colors_of, indices_of, noise, refusal, scanloom, write, write_image
+
+# Each stored example shows this picture, in the way that its name starts with.
+INDICES = np.array([[0, 1, 2, 3, 3], [1, 1, 1, 1, 2], [3, 2, 0, 0, 1]])
+COLORS = np.array([[0, 0, 0, 255], [255, 0, 0, 255], [0, 255, 255, 255], [255, 255, 255, 255]])
+PALETTES = {"indexed": COLORS, "color": COLORS, "cutout": np.array([[0, 0, 0, 0], *COLORS[1:]]),
+            "grey": np.array([[level, level, level, 255] for level in (0, 85, 170, 255)])}
+EXAMPLES = sorted(path for folder in ("png", "bitmaps", "gif", "jpeg", "dds", "aseprite")
+                  for path in (ROOT / "tests/fixtures" / folder).iterdir())
+
+
+def decoded(path, *flags):
+    scanloom("convert", path, "-o", "decoded.png", "--frame", 0, "--strict", *flags)
+    return colors_of("decoded.png").astype(int)
+
+
+@pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.name)
+def test_stored_examples(path):
+    look = path.name.split("-")[0]
+    flags = ["--source-palette", write("p.hex", "000000\nff0000\n00ffff\nffffff\n")] if path.suffix == ".spr" else []
+    tolerance = 3 if path.suffix == ".jpg" else 1 if "bc7" in path.name else 0
+    assert np.abs(decoded(path, *flags) - PALETTES[look][INDICES]).max() <= tolerance
+    if look == "indexed":
+        assert (indices_of("decoded.png") == INDICES).all()
+
+
+@pytest.mark.parametrize("extension, modes", [
+    ("png", "1 L LA P RGB RGBA"), ("pcx", "1 L P RGB"), ("bmp", "1 L P RGB"), ("tga", "L LA P RGB RGBA"),
+    ("gif", "L P"), ("ppm", "1 L RGB"), ("dds", "RGB RGBA")])
+def test_what_pillow_writes(extension, modes):
+    for mode in modes.split():
+        source = Image.fromarray(noise(131, 37, 4 if "A" in mode else 3))
+        source.convert(mode).save(f"in.{extension}")
+        assert (decoded(f"in.{extension}") == colors_of(f"in.{extension}")).all(), mode
+
+
+@pytest.mark.parametrize("color_type, channels", [(0, 1), (4, 2), (2, 3), (6, 4)])
+def test_every_png_filter_across_bands(color_type, channels):
+    rows = noise(150, 1 + 23 * channels)
+    rows[:, 0] %= 5
+    write("in.png", png((23, 150), 8, color_type, raw(rows)))
+    assert (decoded("in.png") == colors_of("in.png")).all()
+
+
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_jpeg_orientation(orientation):
+    exif = Image.Exif()
+    exif[0x112] = orientation
+    write_image("in.jpg", noise(20, 33, 3), exif=exif.tobytes(), subsampling=0)
+    upright = np.array(ImageOps.exif_transpose(Image.open("in.jpg")).convert("RGBA"))
+    assert np.abs(decoded("in.jpg") - upright).max() <= 3
+
+
+@pytest.mark.parametrize("encoding", [{"code": b"DXT1"}, {"code": b"DXT3"}, {"code": b"DXT5"}, {"code": b"ATI1"},
+                                      {"code": b"ATI2"}, {"code": b"BC5S"}, {"dxgi": 98}], ids=str)
+def test_random_texture_blocks(encoding):
+    blocks = noise(64 * 64, 16)
+    if "dxgi" in encoding:
+        # The lowest set bit is a BC7 block's mode.
+        blocks[:, 0] = (blocks[:, 0] | 1) << np.arange(len(blocks)) % 8 & 255
+    write("in.dds", dds((254, 255), raw(blocks), **encoding))
+    # Pillow leaves a signed texture's blue at 0, where the middle of the range is meant.
+    channels = 2 if encoding.get("code") == b"BC5S" else 4
+    assert (decoded("in.dds") == colors_of("in.dds"))[..., :channels].all()
+
+
+PCX_PALETTE = bytes(range(1, 256, 2)) * 6
+PCX_ROWS = raw([5, 5, 5, 9, 5, 5, 7, 9])
+
+
+@pytest.mark.parametrize("body, options, warning", [
+    (PCX_ROWS + b"\x0c" + PCX_PALETTE, {"info": 2}, ""),
+    (raw([0xC0, 1, 0xC6, 5, 7, 0, 0x0C]) + PCX_PALETTE, {"encoding": 1}, ""),
+    (PCX_ROWS + bytes(7) + b"\x0c" + PCX_PALETTE, {}, ""),
+    (PCX_ROWS + b"\x0c" + PCX_PALETTE + b"\x1a" * 16, {}, ""),
+    (PCX_ROWS + PCX_PALETTE, {}, "marker is missing")], ids=["grey flag", "runs", "gap", "tail", "no marker"])
+def test_pcx_as_editors_write_it(body, options, warning):
+    messages = scanloom("convert", write("in.pcx", pcx((3, 2), 8, 1, 4, body, **options)), "-o", "out.png").stderr
+    assert warning in messages and bool(warning) == bool(messages)
+    assert indices_of("out.png").tolist() == [[5, 5, 5], [5, 5, 7]]
+    assert bytes(Image.open("out.png").getpalette()) == PCX_PALETTE
+
+
+def test_the_content_decides_the_format():
+    write_image("really-a-bmp.png", noise(4, 5, 3), format="bmp")
+    assert (decoded("really-a-bmp.png")[..., :3] == noise(4, 5, 3)).all()
+
+
+def jpeg_with(old, new):
+    return (ROOT / "tests/fixtures/jpeg/color-baseline.jpg").read_bytes().replace(old, new, 1)
+
+
+GREY_PNG = png((1, 1), 8, 0, b"\0\7")
+REFUSED = {
+    "BC6H": dds((4, 4), bytes(16), dxgi=95),
+    "DXGI format 2 ": dds((4, 4), bytes(256), dxgi=2),
+    "ETC1": dds((4, 4), bytes(8), b"ETC1"),
+    "wraps a JPEG": bmp((1, 1), 0, bytes(9), compression=4),
+    "64 bits a pixel": bmp((1, 1), 64, bytes(8)),
+    "mask 0x505": bmp((1, 1), 16, bytes(4), pack("<3I", 0x505, 0xF0, 0xF000), 3),
+    "pixel 1,0: index 2 is past the end": bmp((2, 1), 8, raw([0, 2, 0, 0]), bytes(8)),
+    "CMYK": psd(np.zeros((4, 1, 1)), 4),
+    "32 bits a channel": psd(np.zeros((3, 1, 4)), 3, depth=32),
+    "arithmetic-coded": jpeg_with(b"\xff\xc0", b"\xff\xc9"),
+    "12-bit JPEG": jpeg_with(b"\xff\xc0\0\x11\x08", b"\xff\xc0\0\x11\x0c"),
+    "interleaved": tga((1, 1), 3, 8, b"\0", flags=64),
+    "2 planes of 8 bits": pcx((2, 1), 8, 2, 2, bytes(4)),
+    "byte 66: 2 bytes per line": pcx((3, 1), 8, 1, 2, bytes(800)),
+    "CRC is wrong": GREY_PNG[:43] + b"?" + GREY_PNG[44:],
+    "copied or committed as text": GREY_PNG.replace(b"\r\n", b"\n"),
+    "unknown filter 5": png((1, 1), 8, 0, b"\5\7"),
+    "no palette": png((1, 1), 8, 3, b"\0\0"),
+    "promises 16000x16000": png((16000, 16000), 8, 2, bytes(99)),
+    "promises 9000x9000": tga((9000, 9000), 10, 24, bytes(99)),
+    "over the limit": bmp((60000, 60000), 8, b"\0\1", bytes(4), 1),
+    "number from 0 to 3": b"P2 1 1 3 4\n",
+    "WebP": b"RIFF\0\0\0\0WEBPVP8 ",
+    "git lfs pull": b"version https://git-lfs.github.com/spec/v1\n",
+    "empty": b"",
+}
+
+
+@pytest.mark.parametrize("cause", REFUSED)
+def test_what_cannot_be_read_is_named(cause):
+    name = "bad.tga" if cause in ("interleaved", "promises 9000x9000") else "bad.png"
+    message = refusal("convert", write(name, REFUSED[cause]), "-o", "out.png")
+    assert f"{name}: " in message and cause in message
+
+
+def test_every_example_cut_short_is_an_error():
+    for path in EXAMPLES:
+        content = path.read_bytes()
+        # A TGA's footer is optional, and so are the end marks of a BMP's runs.
+        write(f"cut/{path.name}", content[:-28 if content.endswith(b"XFILE.\0") else -7])
+    messages = refusal("info", "cut").splitlines()
+    assert sorted(line.split(": ")[2] for line in messages) == sorted(f"cut/{path.name}" for path in EXAMPLES)
+
+
+@pytest.mark.parametrize("content, warning", [
+    (png((1, 1), 8, 0, b"\0\7", png_chunk(b"acTL", pack(">2I", 2, 0))), "animated PNG"),
+    (dds((4, 4), bytes(48), b"DXT1", caps=0xFE00), "first surface"),
+    (pcx((4, 1), 2, 1, 2, b"\x1b\0", b"\x10\0\0\x40"), "CGA")], ids=["apng", "cube", "cga"])
+def test_what_is_read_in_part_is_a_warning(content, warning):
+    assert warning in scanloom("convert", write("in.png", content), "-o", "out.png").stderr
+
+
+def test_gif_frames_keep_their_order_and_timing():
+    frames = [Image.fromarray(noise(9, 7, seed=seed) % 16).convert("P") for seed in range(3)]
+    frames[0].save("in.gif", save_all=True, append_images=frames[1:], duration=[50, 120, 30], optimize=False)
+    scanloom("convert", "in.gif", "--to", "png", "-o", "out")
+    scanloom("convert", "in.gif", "-o", "out.gif")
+    again = Image.open("out.gif")
+    for number, duration in enumerate([50, 120, 30]):
+        again.seek(number)
+        assert again.info["duration"] == duration
+        assert (np.array(again.convert("L")) == np.array(frames[number])).all()
+        assert (indices_of(f"out/in{number + 1}.png") == np.array(frames[number])).all()

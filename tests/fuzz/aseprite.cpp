@@ -1,0 +1,12 @@
+#include "scanloom/formats/aseprite.hpp"
+
+#include "fuzz/image_limits.hpp"
+
+namespace scanloom {
+
+void fuzz_aseprite(ByteView bytes) {
+  if (fuzzed_word(bytes, 6) * fuzzed_word(bytes, 8) * fuzzed_word(bytes, 10) > fuzzed_pixels) return;
+  decode_aseprite(bytes);
+}
+
+}  // namespace scanloom

@@ -1,0 +1,10 @@
+#include "scanloom/formats/dds.hpp"
+
+namespace scanloom {
+
+void fuzz_dds(ByteView bytes) {
+  Diagnostics warnings;
+  decode_dds(bytes, warnings);
+}
+
+}  // namespace scanloom

@@ -1,0 +1,10 @@
+#include "scanloom/formats/jpeg.hpp"
+
+namespace scanloom {
+
+void fuzz_jpeg(ByteView bytes) {
+  Diagnostics warnings;
+  decode_jpeg(bytes, warnings);
+}
+
+}  // namespace scanloom

@@ -1,0 +1,86 @@
+#include "scanloom/formats/png.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "scanloom/formats/png_filter.hpp"
+#include "scanloom/model/pixels.hpp"
+#include "unit/support.hpp"
+
+namespace scanloom {
+namespace {
+
+/// As the PNG specification words it.
+int plain_png_guess(PngFilter filter, int left, int up, int corner) {
+  if (filter == PngFilter::none) return 0;
+  if (filter == PngFilter::sub) return left;
+  if (filter == PngFilter::up) return up;
+  if (filter == PngFilter::average) return (left + up) / 2;
+  const int estimate = left + up - corner;
+  return std::ranges::min({left, up, corner}, {}, [&](int value) { return std::abs(estimate - value); });
+}
+
+Bytes plainly_filtered(PngFilter filter, ByteView row, ByteView above, size_t step) {
+  Bytes filtered(row.size());
+  for (size_t i = 0; i < row.size(); ++i) {
+    filtered[i] = row[i] - plain_png_guess(filter, i < step ? 0 : row[i - step], above[i],
+                                           i < step ? 0 : above[i - step]);
+  }
+  return filtered;
+}
+
+void expect_plain_filtering(ByteView row, ByteView above, size_t step) {
+  for (const PngFilter filter :
+       {PngFilter::none, PngFilter::sub, PngFilter::up, PngFilter::average, PngFilter::paeth}) {
+    const Bytes expected = plainly_filtered(filter, row, above, step);
+    Bytes out(row.size());
+    filter_row(filter, row, above, step, out);
+    EXPECT_EQ(out, expected) << "filter " << static_cast<int>(filter) << ", step " << step;
+    unfilter_row(filter, expected, above, step, out);
+    EXPECT_TRUE(std::ranges::equal(out, row)) << "filter " << static_cast<int>(filter) << ", step " << step;
+  }
+}
+
+}  // namespace
+
+TEST(Png, FilterKernelsMatchThePlainVersion) {
+  for (const int step : {1, 2, 3, 4, 6, 8}) {
+    for (const int width : {1, 2, 3, 31, 33, 700}) {
+      Image rows = noise_image({width * step, 2}, PixelKind::grey, width);
+      expect_plain_filtering(rows.row(1), rows.row(0), step);
+      // Few levels bring out Paeth's ties.
+      for (uint8_t& sample : rows.bytes()) sample %= 5;
+      expect_plain_filtering(rows.row(1), rows.row(0), step);
+    }
+  }
+}
+
+TEST(Png, EveryLayoutReadsBack) {
+  Workers workers(3);
+  Diagnostics warnings;
+  for (const PixelKind kind :
+       {PixelKind::indexed, PixelKind::grey, PixelKind::grey_alpha, PixelKind::rgb, PixelKind::rgba}) {
+    for (const int depth : {8, kind == PixelKind::indexed ? 8 : 16}) {
+      const Image image = noise_image({7, 130}, kind, 1, depth);
+      for (const Compression compression : {Compression::fast, Compression::small}) {
+        EXPECT_TRUE(collect_rows(*open_png(encode_png(image, compression), warnings), workers) == image);
+      }
+    }
+  }
+}
+
+TEST(Png, BandsMayComeAndGoInAnyOrder) {
+  const Image image = noise_image({600, 200}, PixelKind::rgb, 2);
+  const auto band_of = [&](int band) { return crop(image, band_area(image.size(), band)); };
+  ByteWriter file;
+  const auto sink =
+      png_writer(image.layout(), Compression::fast, [&](ByteView bytes) { file.append(bytes); });
+  for (const int band : {2, 0, 3, 1}) sink->write_band(band, band_of(band));
+  sink->finish();
+  EXPECT_TRUE(std::ranges::equal(file.view(), encode_png(image)));
+  Diagnostics warnings;
+  const auto rows = open_png(file.finish(), warnings);
+  for (const int band : {1, 3, 0, 2}) EXPECT_TRUE(rows->read_band(band) == band_of(band));
+}
+
+}  // namespace scanloom

@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include <atomic>
 #include <bit>
 
 #include "scanloom/base/limits.hpp"
@@ -9,10 +8,10 @@
 #include "scanloom/jobs/anchor_option.hpp"
 #include "scanloom/jobs/batch.hpp"
 #include "scanloom/jobs/compression_option.hpp"
-#include "scanloom/jobs/fault_items.hpp"
+#include "scanloom/jobs/frame_inputs.hpp"
+#include "scanloom/jobs/spr_palette_option.hpp"
 #include "scanloom/ops/atlas_frames.hpp"
 #include "scanloom/ops/atlas_pages.hpp"
-#include "scanloom/workspace/sheets.hpp"
 
 namespace scanloom {
 namespace {
@@ -69,6 +68,7 @@ class AtlasJob : public Job {
                     "Milliseconds for frames that have no duration of their own (default 100)");
     options.flag("numeric-keys", numeric_keys_,
                  "Key the frames 0, 1, ..., as Phaser's Aseprite loader wants");
+    declare_spr_palette(options, reading_);
     declare_compression(options, compression_);
   }
 
@@ -83,9 +83,7 @@ class AtlasJob : public Job {
     }
     set_atlas_anchor(anchor_, rules_);
     const auto run = [this, sheet_path](Context& item) { build(item, sheet_path); };
-    found_ = context.files.expand(inputs, is_image_extension);
-    return {{{sheet_path, run}},
-            [this](Context&, const std::vector<Note>&) { return Plan{fault_items(later_faults_)}; }};
+    return sources_.plan(context, inputs, {sheet_path, run});
   }
 
  private:
@@ -106,45 +104,21 @@ class AtlasJob : public Job {
     save_atlas(context, sheet_path, std::move(sheets), compression_);
   }
 
-  /// Tries every input. The first bad one fails the atlas, and the others are reported in the next round.
   std::vector<AtlasSource> load_sources(Context& context) {
-    std::vector<AtlasSource> sources(found_.size());
-    std::vector<Diagnostics> warnings(found_.size());
-    std::vector<std::optional<Error>> faults(found_.size());
-    std::atomic<int64_t> pixels = 0;
-    context.workers.for_each(found_.size(), [&](size_t i) {
-      Loader loader(context.files, warnings[i], context.workers);
-      try {
-        sources[i] = load_source(loader, found_[i]);
-      } catch (const Error& error) {
-        faults[i] = error.in(found_[i].path);
-      }
-      for (const Frame& frame : sources[i].sprite.frames) pixels += frame.image.size().area();
-      if (pixels > limits::image_pixels) {
-        throw Error(fmt::format("the frames are over the limit of {} pixels in all", limits::image_pixels))
-            .hint("split them among several atlases");
-      }
-    });
-    for (size_t i = 0; i < found_.size(); ++i) {
-      for (std::string& warning : warnings[i].warnings()) context.diagnostics.warn(std::move(warning));
-      if (faults[i]) later_faults_.push_back(*faults[i]);
+    std::vector<AtlasSource> sources;
+    for (Sprite& sprite : sources_.load(context, reading_)) {
+      const Input& input = sources_.files()[sources.size()];
+      sources.push_back({input.path, without_extension(input.name), std::move(sprite)});
     }
-    if (later_faults_.empty()) return sources;
-    const Error first = later_faults_.front();
-    later_faults_.erase(later_faults_.begin());
-    throw Error(first);
-  }
-
-  [[nodiscard]] AtlasSource load_source(Loader& loader, const Input& input) const {
-    return {input.path, without_extension(input.name), load_frames(loader, input.path)};
+    return sources;
   }
 
   AtlasRules rules_;
   AnchorOption anchor_;
   bool numeric_keys_ = false;
   Compression compression_ = Compression::fast;
-  std::vector<Input> found_;
-  std::vector<Error> later_faults_;
+  ImageReadOptions reading_;
+  FrameInputs sources_;
 };
 
 }  // namespace

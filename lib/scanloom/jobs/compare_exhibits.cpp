@@ -38,14 +38,14 @@ Rect exhibit_window(Size picture, const Comparison& result, int64_t budget) {
 }
 
 Size size_of_frame(const ComparedFile& file, int frame) {
-  return frame < std::ssize(file.frames) ? file.frames[frame].rows->layout().size : Size{};
+  return file.rows(frame).layout().size;
 }
 
 /// The part of a frame inside `window`, read without holding the rest. It is empty when there is none.
 Image read_window(const ComparedFile& file, int frame, Rect window, Workers& workers) {
   const Rect area = intersect(window, Rect::of(size_of_frame(file, frame)));
   if (area.empty()) return {};
-  RowSource& rows = *file.frames[frame].rows;
+  RowSource& rows = file.rows(frame);
   Image part(rows.layout().resized(area.size()));
   workers.for_each(band_count({area.w, area.bottom()}), [&](size_t index) {
     const int band = static_cast<int>(index);

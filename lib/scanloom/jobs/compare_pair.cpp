@@ -27,6 +27,13 @@ bool compares_indices_alone(const ComparePair& pair) {
          !(has_both && pair.options.rules.colors_only);
 }
 
+/// Not so for raw palettes of two formats, nor for SPRs that take their colours from the palettes beside
+/// them.
+bool same_bytes_mean_the_same(const ComparePair& pair, const std::string& actual) {
+  const std::string extension = file_extension(actual);
+  return extension == file_extension(pair.expected) && (extension != ".spr" || compares_indices_alone(pair));
+}
+
 /// Options that colour an SPR with `palette`, and with a ramp of greys past its end.
 ImageReadOptions reading_spr_with(Palette palette) {
   for (int index = palette.size(); index < limits::palette_colors; ++index) {
@@ -46,13 +53,10 @@ ComparedFile open_compared(Loader& loader, const ComparePair& pair, const std::s
 PixelChanges compare_frames(const OpenPair& files, const PixelRules& rules, Workers& workers,
                             std::vector<int>& changed_frames) {
   const size_t count = std::max(files.expected.frames.size(), files.actual.frames.size());
-  const std::unique_ptr<RowSource> nothing = rows_of(std::make_shared<const Image>());
   std::vector<PixelChanges> frames(count);
-  workers.for_each(count, [&](size_t frame) {
-    const auto rows = [&](const ComparedFile& file) -> RowSource& {
-      return frame < file.frames.size() ? *file.frames[frame].rows : *nothing;
-    };
-    frames[frame] = compare_rows(rows(files.expected), rows(files.actual), rules, workers);
+  workers.for_each(count, [&](size_t index) {
+    const int frame = static_cast<int>(index);
+    frames[frame] = compare_rows(files.expected.rows(frame), files.actual.rows(frame), rules, workers);
   });
   PixelChanges changes;
   for (size_t frame = 0; frame < count; ++frame) {
@@ -125,26 +129,33 @@ Comparison compare_pair(Context& context, const ComparePair& pair) {
   if (!pair.actual)
     return {.name = pair.name, .verdict = Verdict::missing, .findings = {"only the golden exists"}};
   const ImageReadOptions reading = compares_indices_alone(pair) ? reading_spr_with({}) : pair.reading;
-  const auto open = [&](const std::string& path, Bytes file) {
-    return open_compared(context.loader, pair, path, std::move(file), reading);
+  const auto open = [&](Loader& loader, const std::string& path, Bytes file) {
+    return open_compared(loader, pair, path, std::move(file), reading);
   };
   if (!pair.has_expected) {
-    read_to_the_end(open(*pair.actual, context.files.read(*pair.actual)), context.workers);
+    read_to_the_end(open(context.loader, *pair.actual, context.files.read(*pair.actual)), context.workers);
     return {.name = pair.name, .verdict = Verdict::added, .findings = {"there is no golden yet"}};
   }
 
   const std::array paths{pair.expected, *pair.actual};
   std::array<Bytes, 2> bytes;
   context.workers.for_each(2, [&](size_t side) { bytes.at(side) = context.files.read(paths.at(side)); });
-  // Equal SPRs may still differ in the palettes beside them. For the rest, opening one finds any damage.
-  const bool needs_palette = file_extension(*pair.actual) == ".spr" && !compares_indices_alone(pair);
-  const bool equal = bytes[0] == bytes[1] && !needs_palette;
-  OpenPair files;
-  files.actual = open(paths[1], std::move(bytes[1]));
-  if (equal) return {pair.name};
-  files.expected = open(paths[0], std::move(bytes[0]));
+  if (bytes[0] == bytes[1] && same_bytes_mean_the_same(pair, paths[1])) {
+    open(context.loader, paths[1],
+         std::move(bytes[1]));  // Two copies of a file that is no image must not pass.
+    return {pair.name};
+  }
+  std::array<ComparedFile, 2> opened;
+  std::array<Diagnostics, 2> warnings;
+  context.workers.for_each(2, [&](size_t side) {
+    Loader loader(context.files, warnings.at(side), context.workers);
+    opened.at(side) = open(loader, paths.at(side), std::move(bytes.at(side)));
+  });
+  for (const Diagnostics& side : warnings) {
+    for (std::string& warning : side.warnings()) context.diagnostics.warn(std::move(warning));
+  }
 
-  Comparison result = judge_pair(pair, files, context.workers);
+  Comparison result = judge_pair(pair, {std::move(opened[0]), std::move(opened[1])}, context.workers);
   if (result.verdict == Verdict::changed && result.pixels > 0 && pair.explain)
     result.why = explain_pair(context, pair, result.frames);
   return result;

@@ -118,13 +118,17 @@ void write_comparison_reports(Context& context, const ComparisonRun& run,
 void conclude_comparisons(Context& context, const ComparisonRun& run,
                           const std::vector<Comparison>& results) {
   write_comparison_reports(context, run, results);
+  const bool went_wrong = count_verdict(results, Verdict::error) > 0;
   for (size_t index = 0; index < results.size(); ++index) {
     const Verdict verdict = results[index].verdict;
+    const ComparePair& pair = run.pairs[index];
     if (verdict == Verdict::same || verdict == Verdict::error) continue;
-    if (run.actions.update)
-      accept_result(context, run.pairs[index], verdict);
+    if (!run.actions.update)
+      context.report.failures.push_back(failure_message(pair, results[index]));
+    else if (verdict == Verdict::missing && went_wrong)
+      context.report.text += fmt::format("kept {}, because other files could not be read\n", pair.expected);
     else
-      context.report.failures.push_back(failure_message(run.pairs[index], results[index]));
+      accept_result(context, pair, verdict);
   }
   std::string summary = summarize_comparisons(results);
   if (!context.report.failures.empty()) {

@@ -8,6 +8,7 @@
 #include "scanloom/jobs/batch.hpp"
 #include "scanloom/jobs/compare_plan.hpp"
 #include "scanloom/jobs/compression_option.hpp"
+#include "scanloom/jobs/spr_palette_option.hpp"
 #include "scanloom/ops/difference_picture.hpp"
 
 namespace scanloom {
@@ -32,10 +33,7 @@ class DiffJob : public Job {
   void declare(Options& options) override {
     comparing_.declare(options);
     actions_.declare(options);
-    options.input_path("palette", "FILE", reading_.source_palette,
-                       "The palette of SPR files that have none beside them");
-    options.add_choice("pal-bits", {"6", "8"}, "The depth of raw .pal files (default 6)",
-                       [this](size_t choice) { reading_.pal_bits = choice == 0 ? 6 : 8; });
+    declare_spr_palette(options, reading_);
     declare_compression(options, compression_);
   }
 
@@ -107,12 +105,11 @@ class DiffJob : public Job {
   void write_difference(Context& context, const ComparePair& pair, const Comparison& result) const {
     const OpenPair files = open_for_display(context.loader, pair);
     const int frame = result.frames.empty() ? 0 : result.frames[0];
-    const Image picture =
-        difference_picture(whole_frame(files.expected, frame, context.workers),
-                           whole_frame(files.actual, frame, context.workers), comparing_.rules);
+    const std::unique_ptr<RowSource> picture =
+        difference_rows(files.expected.rows(frame), files.actual.rows(frame), comparing_.rules);
     const std::string name = file_extension(pair.name) == ".png" ? pair.name : pair.name + ".png";
-    save_png(context.files, context.workers, names_a_file(output) ? output : join_path(output, name), picture,
-             compression_);
+    save_png(context.files, context.workers, names_a_file(output) ? output : join_path(output, name),
+             *picture, compression_);
   }
 
   CompareOptions comparing_;

@@ -114,12 +114,14 @@ class TilesetJob : public Job {
     Diagnostics warned_already;
     Loader loader(context.files, warned_already, context.workers);
     Image image;
+    TemplateReading reading;
     try {
       image = load_image(loader, input.path);
+      reading = read_template(image);
     } catch (const Error&) {
       return;  // The tileset's own item reports it.
     }
-    const Image preview = draw_template_preview(image, read_template(image), preview_scale(image.size()));
+    const Image preview = draw_template_preview(image, reading, preview_scale(image.size()));
     save_png(context.files, context.workers, path, preview, compression_);
   }
 

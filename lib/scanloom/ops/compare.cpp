@@ -99,10 +99,6 @@ class RowComparer {
   std::vector<WideColor> wide_colors_;
 };
 
-Image band_or_nothing(RowSource& source, int band) {
-  return band < band_count(source.layout().size) ? source.read_band(band) : Image{};
-}
-
 PixelChanges compare_band(RowSource& expected, RowSource& actual, const PixelRules& rules, int band) {
   const Point corner{0, band * band_rows};
   const Image before = band_or_nothing(expected, band);
@@ -136,6 +132,10 @@ void PixelChanges::add(const PixelChanges& later) {
 
 Size covering_size(Size a, Size b) {
   return {std::max(a.w, b.w), std::max(a.h, b.h)};
+}
+
+Image band_or_nothing(RowSource& source, int band) {
+  return band < band_count(source.layout().size) ? source.read_band(band) : Image{};
 }
 
 PixelChanges compare_rows(RowSource& expected, RowSource& actual, const PixelRules& rules, Workers& workers) {

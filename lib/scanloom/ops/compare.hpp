@@ -41,6 +41,9 @@ enum class PixelMark : uint8_t { same, color, index, only_expected, only_actual 
 /// The size that holds both pictures.
 Size covering_size(Size a, Size b);
 
+/// An empty picture for a band below the last.
+Image band_or_nothing(RowSource& source, int band);
+
 /// Streams both pictures, so neither is held whole.
 PixelChanges compare_rows(RowSource& expected, RowSource& actual, const PixelRules& rules, Workers& workers);
 

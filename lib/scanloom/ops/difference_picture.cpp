@@ -39,10 +39,13 @@ void paint_faint_row(const Image& actual, int y, const PixelRules& rules, std::s
   }
 }
 
-}  // namespace
+ImageLayout difference_layout(Size expected, Size actual) {
+  return {covering_size(expected, actual), PixelKind::indexed, 8, difference_palette()};
+}
 
-Image difference_picture(const Image& expected, const Image& actual, const PixelRules& rules) {
-  Image picture({covering_size(expected.size(), actual.size()), PixelKind::indexed, 8, difference_palette()});
+Image paint_difference(const Image& expected, const Image& actual, const PixelRules& rules,
+                       ImageLayout layout) {
+  Image picture(std::move(layout));
   const Grid<PixelMark> marks = mark_changes(expected, actual, rules, picture.size());
   for (int y = 0; y < picture.height(); ++y) {
     paint_faint_row(actual, y, rules, picture.row(y));
@@ -54,6 +57,38 @@ Image difference_picture(const Image& expected, const Image& actual, const Pixel
                            });
   }
   return picture;
+}
+
+class DifferenceRows : public RowSource {
+ public:
+  DifferenceRows(RowSource& expected, RowSource& actual, PixelRules rules)
+      : expected_(expected),
+        actual_(actual),
+        rules_(std::move(rules)),
+        layout_(difference_layout(expected.layout().size, actual.layout().size)) {}
+
+  [[nodiscard]] const ImageLayout& layout() const override { return layout_; }
+  Image read_band(int band) override {
+    const Rect area = band_area(layout_.size, band);
+    return paint_difference(band_or_nothing(expected_, band), band_or_nothing(actual_, band),
+                            rules_.seen_from(area.corner()), layout_.resized(area.size()));
+  }
+
+ private:
+  RowSource& expected_;
+  RowSource& actual_;
+  PixelRules rules_;
+  ImageLayout layout_;
+};
+
+}  // namespace
+
+Image difference_picture(const Image& expected, const Image& actual, const PixelRules& rules) {
+  return paint_difference(expected, actual, rules, difference_layout(expected.size(), actual.size()));
+}
+
+std::unique_ptr<RowSource> difference_rows(RowSource& expected, RowSource& actual, const PixelRules& rules) {
+  return std::make_unique<DifferenceRows>(expected, actual, rules);
 }
 
 }  // namespace scanloom

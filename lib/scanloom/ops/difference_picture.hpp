@@ -13,5 +13,7 @@ constexpr Rgba only_actual_mark{0, 170, 70};
 /// An indexed picture that covers both: `actual` in faint greys, or faint blues where it is ignored, with the
 /// changed pixels in the colours above. One of the two may be empty.
 Image difference_picture(const Image& expected, const Image& actual, const PixelRules& rules);
+/// The same picture, band by band. The two sources must outlive it.
+std::unique_ptr<RowSource> difference_rows(RowSource& expected, RowSource& actual, const PixelRules& rules);
 
 }  // namespace scanloom

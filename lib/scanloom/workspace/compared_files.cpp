@@ -25,6 +25,11 @@ Image entries_as_pixels(Palette palette) {
 
 }  // namespace
 
+RowSource& ComparedFile::rows(int frame) const {
+  static const std::unique_ptr<RowSource> nothing = rows_of(std::make_shared<const Image>());
+  return frame < std::ssize(frames) ? *frames[frame].rows : *nothing;
+}
+
 bool is_compared_extension(std::string_view extension) {
   return is_image_extension(extension) ||
          (palette_format_for_extension(extension) && extension != ".txt" && extension != ".json");
@@ -39,7 +44,9 @@ ComparedFile open_as_pictures(Loader& loader, const std::string& path, Bytes fil
                               const ImageReadOptions& options) {
   ComparedFile opened;
   if (image_format_of(file, file_extension(path)) == ImageFormat::png) {
-    opened.frames.push_back({open_rows(loader, path)});
+    Diagnostics warnings;
+    opened.frames.push_back({open_png_rows(path, std::move(file), warnings)});
+    loader.diagnostics.add_for_file(path, warnings);
     return opened;
   }
   for (Frame& frame : load_sprite(loader, path, options).frames)

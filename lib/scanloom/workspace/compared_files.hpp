@@ -20,6 +20,9 @@ struct ComparedFile {
   std::vector<ComparedFrame> frames;
   /// How many entries it has, when it is read as a palette.
   int palette_entries = 0;
+
+  /// A frame's rows, or a picture of 0x0 when there is no such frame.
+  [[nodiscard]] RowSource& rows(int frame) const;
 };
 
 /// Whether a file with this extension is compared when it is found in a folder: an image, or a palette whose

@@ -54,11 +54,15 @@ std::unique_ptr<RowSource> open_rows(Loader& loader, const std::string& path, co
   return loader.parse(path, [&](Bytes file, Diagnostics& warnings) -> std::unique_ptr<RowSource> {
     const std::optional<ImageFormat> found = image_format_of(file, file_extension(path));
     if (format != nullptr && found) *format = *found;
-    if (found == ImageFormat::png)
-      return std::make_unique<RowsOfFile>(path, open_png(std::move(file), warnings));
+    if (found == ImageFormat::png) return open_png_rows(path, std::move(file), warnings);
     Sprite sprite = sprite_of_file(loader, path, options, std::move(file), warnings);
     return rows_of(std::make_shared<const Image>(std::move(sprite.frames.front().image)));
   });
+}
+
+std::unique_ptr<RowSource> open_png_rows(const std::string& path, Bytes file, Diagnostics& warnings) {
+  return std::make_unique<RowsOfFile>(path,
+                                      in_file(path, [&] { return open_png(std::move(file), warnings); }));
 }
 
 std::optional<std::string> palette_beside(Files& files, const std::string& spr_path) {

@@ -31,6 +31,9 @@ Image load_image(Loader& loader, const std::string& path, const ImageReadOptions
 std::unique_ptr<RowSource> open_rows(Loader& loader, const std::string& path,
                                      const ImageReadOptions& options = {}, ImageFormat* format = nullptr);
 
+/// open_rows for a PNG whose bytes have been read already.
+std::unique_ptr<RowSource> open_png_rows(const std::string& path, Bytes file, Diagnostics& warnings);
+
 /// The `.pal` of an SPR's own or its series' name beside it.
 std::optional<std::string> palette_beside(Files& files, const std::string& spr_path);
 

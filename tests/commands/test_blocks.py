@@ -85,7 +85,7 @@ def test_regions_and_threads_change_no_pixel():
 
 
 def test_stored_scenes_still_open():
-    scenes = tree(ROOT / "tests/fixtures/blocks_scene")
+    scenes = {name: text for name, text in tree(ROOT / "tests/fixtures/scene").items() if name.startswith("blocks")}
     assert len(scenes) == 3
     for name, content in scenes.items():
         scanloom("render", write(name, content), "-o", "out.png")

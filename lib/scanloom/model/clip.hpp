@@ -47,18 +47,26 @@ struct ClipFrame {
   std::string file = {};
 };
 
-struct Clip {
-  /// Never empty.
-  std::vector<ClipFrame> frames;
+class Clip {
+ public:
+  /// There is at least one frame.
+  explicit Clip(std::vector<ClipFrame> frames);
 
+  [[nodiscard]] const std::vector<ClipFrame>& frames() const { return frames_; }
   /// The position of the frame that shows at `time`. A frame starts the instant that the one before is over.
   [[nodiscard]] size_t position_at(int64_t time) const;
-  [[nodiscard]] const ClipFrame& frame_at(int64_t time) const { return frames[position_at(time)]; }
+  [[nodiscard]] const ClipFrame& frame_at(int64_t time) const { return frames_[position_at(time)]; }
   [[nodiscard]] std::vector<int> durations() const;
+
+ private:
+  std::vector<ClipFrame> frames_;
+  /// When each frame is over, in the first loop.
+  std::vector<int64_t> ends_;
 };
 
 /// The same clips with `change` applied to each different image once.
-std::vector<Clip> with_images(std::vector<Clip> clips, const std::function<Image(const Image&)>& change);
+std::vector<Clip> with_images(const std::vector<Clip>& clips,
+                              const std::function<Image(const Image&)>& change);
 
 /// How reports name a scene's sprite: "sprite 2", or "sprite 2 (hero)" for one with a name.
 std::string sprite_label(size_t position, const std::string& name);

@@ -30,7 +30,7 @@ void paint_bare_frame(const Image& image, Image& band, Point corner) {
 class ClipView : public View {
  public:
   explicit ClipView(Clip clip) : clip_(std::move(clip)) {
-    for (const ClipFrame& frame : clip_.frames) extent_ = unite(extent_, box_around_anchor(frame));
+    for (const ClipFrame& frame : clip_.frames()) extent_ = unite(extent_, box_around_anchor(frame));
   }
 
   [[nodiscard]] Rect bounds() const override { return Rect::of(extent_.size()); }
@@ -48,8 +48,8 @@ class ClipView : public View {
                                            int64_t time) const override {
     const size_t position = clip_.position_at(time);
     return {{changed.size().area() - std::ranges::count(changed.cells(), 0),
-             clip_.frames.size() == 1 ? "the image" : "frame " + std::to_string(position),
-             clip_.frames[position].file}};
+             clip_.frames().size() == 1 ? "the image" : "frame " + std::to_string(position),
+             clip_.frames()[position].file}};
   }
 
  private:

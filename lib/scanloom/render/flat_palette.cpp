@@ -16,7 +16,7 @@ std::vector<const Texture*> textures_on_stage(const FlatStage& stage) {
   std::vector<const Texture*> textures =
       stage.art().map ? stage.art().map->textures() : std::vector<const Texture*>{};
   for (const Clip& clip : stage.art().clips) {
-    for (const ClipFrame& frame : clip.frames) textures.push_back(&stage.texture_of(frame));
+    for (const ClipFrame& frame : clip.frames()) textures.push_back(&stage.texture_of(frame));
   }
   return textures;
 }
@@ -24,7 +24,7 @@ std::vector<const Texture*> textures_on_stage(const FlatStage& stage) {
 bool sprite_mixes_colors(const FlatStage& stage, const FlatSprite& sprite) {
   if (sprite.blend != FlatSprite::Blend::copy)
     return sprite.blend != FlatSprite::Blend::alpha || sprite.opacity != 255;
-  return std::ranges::any_of(stage.art().clips[sprite.clip].frames, [&](const ClipFrame& frame) {
+  return std::ranges::any_of(stage.art().clips[sprite.clip].frames(), [&](const ClipFrame& frame) {
     return stage.texture_of(frame).coverage() != Coverage::opaque;
   });
 }

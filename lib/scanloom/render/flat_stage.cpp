@@ -86,7 +86,7 @@ FlatStage::FlatStage(FlatScene scene, FlatArt art)
         .at("camera.viewport");
   }
   for (const Clip& clip : art_.clips) {
-    for (const ClipFrame& frame : clip.frames)
+    for (const ClipFrame& frame : clip.frames())
       textures_.try_emplace(frame.image.get(), *frame.image, frame.file);
   }
   for (const FlatSprite& sprite : scene_.sprites) {

@@ -43,7 +43,7 @@ class FlatView : public View {
     for (const Clip& clip : art.clips) all = merge_timelines(all, frames_timeline(clip.durations()));
     if (art.map) all = merge_timelines(all, art.map->timeline());
     if (scene.texture) {
-      const Size size = art.clips[scene.texture->clip].frames.front().image->size();
+      const Size size = art.clips[scene.texture->clip].frames().front().image->size();
       all = merge_timelines(all, scrolling_timeline(*scene.texture, size));
     }
     all.moves |= scene.camera.motion.moves();

@@ -23,7 +23,8 @@ Rgba floor_or_ceiling_color(const RaycastFrame& frame, int y) {
   const RaycastScene& scene = frame.world.scene;
   const double from_horizon = std::max(0.5, std::abs(y + 0.5 - scene.size.h / 2.0));
   const int light = light_at_depth(scene.shading, scene.cell / 2 * frame.eye.plane / from_horizon);
-  return blend_over(lit_color(frame.is_floor_row(y) ? scene.floor : scene.ceiling, light), scene.background);
+  return blend_over(shaded_color(frame.is_floor_row(y) ? scene.floor : scene.ceiling, light),
+                    scene.background);
 }
 
 /// Repeats the first `pixel_bytes` of a colour by doubling what is filled already.
@@ -37,11 +38,12 @@ void fill_pixel_run(std::span<uint8_t> run, Rgba color, size_t pixel_bytes) {
 }  // namespace
 
 RaycastWorld raycast_world(RaycastScene scene, std::vector<Clip> clips) {
-  clips = with_images(std::move(clips), to_rgba);
+  clips = with_images(clips, to_rgba);
   for (WallKind& wall : scene.walls) {
     if (wall.clip) continue;
     wall.clip = clips.size();
-    clips.push_back({{{std::make_shared<const Image>(filled_image({1, 1}, wall.color))}}});
+    clips.emplace_back(
+        std::vector{ClipFrame{std::make_shared<const Image>(filled_image({1, 1}, wall.color))}});
   }
   return {std::move(scene), std::move(clips)};
 }

@@ -12,7 +12,7 @@ void draw_strip_rows(const TextureStrip strip, uint8_t* pixel, size_t row_bytes,
   for (int y = first; y < end; ++y, pixel += row_bytes) {
     Rgba color = strip.texel(y);
     if (Blends && color.a == 0) continue;
-    if (Shaded) color = lit_color(color, strip.light);
+    if (Shaded) color = shaded_color(color, strip.light);
     if (!Blends) {
       color.a = 255;
     } else if (color.a != 255) {

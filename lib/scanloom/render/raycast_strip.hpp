@@ -9,7 +9,7 @@ namespace scanloom {
 constexpr int full_light = 256;
 
 /// The colour at a light from 0 (black) to full_light (unchanged).
-constexpr Rgba lit_color(Rgba color, int light) {
+constexpr Rgba shaded_color(Rgba color, int light) {
   const auto dim = [light](uint8_t channel) { return static_cast<uint8_t>(channel * light / full_light); };
   return {dim(color.r), dim(color.g), dim(color.b), color.a};
 }

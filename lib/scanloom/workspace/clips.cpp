@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
+#include <map>
 
 #include "scanloom/base/limits.hpp"
 #include "scanloom/base/path.hpp"
@@ -16,9 +16,14 @@ namespace {
 /// The frames of a clip's files one after another, with the names by which a scene may choose among them.
 struct FramePool {
   std::vector<ClipFrame> frames;
-  std::vector<std::string_view> names;
+  std::map<std::string_view, size_t> position_of_name;
   std::vector<Tag> tags;
 };
+
+std::string color_key_text(const std::optional<ColorKey>& key) {
+  if (!key) return "";
+  return key->index() == 0 ? std::to_string(std::get<int>(*key)) : color_text(std::get<Rgba>(*key));
+}
 
 Image keyed_image(Image image, const ColorKey& key) {
   if (const Rgba* color = std::get_if<Rgba>(&key)) return with_color_key(std::move(image), *color);
@@ -34,9 +39,6 @@ Image keyed_image(Image image, const ColorKey& key) {
 std::shared_ptr<const Sprite> load_keyed_frames(Loader& loader, const std::string& path,
                                                 const std::optional<ColorKey>& key,
                                                 const ImageReadOptions& options) {
-  std::string variant = "clip";
-  if (key)
-    variant += key->index() == 0 ? std::to_string(std::get<int>(*key)) : color_text(std::get<Rgba>(*key));
   const auto load = [&] {
     Sprite sprite = load_frames(loader, path, options);
     if (sprite.frames.empty()) throw Error("it has no frames").in(path);
@@ -45,7 +47,7 @@ std::shared_ptr<const Sprite> load_keyed_frames(Loader& loader, const std::strin
     }
     return sprite;
   };
-  return loader.once<Sprite>(path, load, variant);
+  return loader.once<Sprite>(path, load, "clip" + color_key_text(key));
 }
 
 void add_to_pool(const std::shared_ptr<const Sprite>& sprite, const std::string& path, FramePool& pool) {
@@ -54,9 +56,9 @@ void add_to_pool(const std::shared_ptr<const Sprite>& sprite, const std::string&
     pool.tags.push_back(std::move(tag));
   }
   for (const Frame& frame : sprite->frames) {
+    if (!frame.name.empty()) pool.position_of_name.try_emplace(frame.name, pool.frames.size());
     pool.frames.push_back({std::shared_ptr<const Image>(sprite, &frame.image), frame.anchor,
                            frame.duration > 0 ? frame.duration : default_frame_duration, path});
-    pool.names.emplace_back(frame.name);
   }
 }
 
@@ -68,11 +70,12 @@ size_t chosen_position(const FramePool& pool, const FrameChoice& choice) {
         .hint("frames count from 0");
   }
   const auto& name = std::get<std::string>(choice);
-  const auto found = std::ranges::find(pool.names, name);
-  if (found != pool.names.end()) return found - pool.names.begin();
+  const auto found = pool.position_of_name.find(name);
+  if (found != pool.position_of_name.end()) return found->second;
+  std::vector<std::string_view> names;
+  for (const auto& entry : pool.position_of_name) names.push_back(entry.first);
   throw Error(fmt::format("there is no frame named \"{}\"", name))
-      .hint(pool.names.front().empty() ? "only an atlas names its frames; give a number"
-                                       : suggest(name, pool.names));
+      .hint(names.empty() ? "only an atlas names its frames; give a number" : suggest(name, names));
 }
 
 std::vector<FrameChoice> animation_choices(const FramePool& pool, const std::string& name) {
@@ -85,46 +88,57 @@ std::vector<FrameChoice> animation_choices(const FramePool& pool, const std::str
       .hint(names.empty() ? "the file names none" : suggest(name, names));
 }
 
-Clip chosen_frames(FramePool pool, const ClipSource& source) {
+std::vector<ClipFrame> chosen_frames(const FramePool& pool, const ClipSource& source) {
   std::vector<FrameChoice> choices =
       source.animation.empty() ? source.frames : animation_choices(pool, source.animation);
   if (choices.empty() && source.first_of_sheet && file_extension(pool.frames.front().file) == ".json")
     choices = {0};
-  if (choices.empty()) return {std::move(pool.frames)};
-  Clip clip;
-  for (const FrameChoice& choice : choices) clip.frames.push_back(pool.frames[chosen_position(pool, choice)]);
-  return clip;
+  if (choices.empty()) return pool.frames;
+  std::vector<ClipFrame> frames;
+  frames.reserve(choices.size());
+  for (const FrameChoice& choice : choices) frames.push_back(pool.frames[chosen_position(pool, choice)]);
+  return frames;
 }
 
-void set_clip_durations(Clip& clip, const std::vector<int>& durations) {
-  if (durations.empty()) return;
-  if (durations.size() != 1 && durations.size() != clip.frames.size()) {
-    throw Error(fmt::format("there are {} durations for {}", durations.size(),
-                            counted(std::ssize(clip.frames), "frame")));
-  }
-  for (size_t i = 0; i < clip.frames.size(); ++i) clip.frames[i].duration = durations[i % durations.size()];
-}
-
-}  // namespace
-
-Clip load_clip(Loader& loader, const ClipSource& source, const ImageReadOptions& options) {
+FramePool load_frame_pool(Loader& loader, const ClipSource& source, const ImageReadOptions& options) {
   FramePool pool;
   for (const Input& input : loader.files.expand(source.files, is_image_extension)) {
     add_to_pool(load_keyed_frames(loader, input.path, source.transparent, options), input.path, pool);
     limits::check(std::ssize(pool.frames), limits::tileset_tiles, "frames");
   }
-  Clip clip = in_file(source.files.front(), [&] { return chosen_frames(std::move(pool), source); });
-  set_clip_durations(clip, source.durations);
-  return clip;
+  return pool;
+}
+
+Clip clip_from_pool(const FramePool& pool, const ClipSource& source) {
+  std::vector<ClipFrame> frames = in_file(source.files.front(), [&] { return chosen_frames(pool, source); });
+  const std::vector<int>& durations = source.durations;
+  if (durations.size() > 1 && durations.size() != frames.size()) {
+    throw Error(
+        fmt::format("there are {} durations for {}", durations.size(), counted(std::ssize(frames), "frame")))
+        .hint("give one for each, or one for all");
+  }
+  for (size_t i = 0; i < frames.size() && !durations.empty(); ++i)
+    frames[i].duration = durations[i % durations.size()];
+  return Clip(std::move(frames));
+}
+
+}  // namespace
+
+Clip load_clip(Loader& loader, const ClipSource& source, const ImageReadOptions& options) {
+  return clip_from_pool(load_frame_pool(loader, source, options), source);
 }
 
 std::vector<Clip> load_scene_clips(Loader& loader, const std::string& scene_path,
                                    const std::vector<ClipSource>& sources, const ImageReadOptions& options) {
+  // Many clips may each take one frame of the same large atlas.
+  std::map<std::pair<std::vector<std::string>, std::string>, FramePool> pools;
   std::vector<Clip> clips;
   for (ClipSource source : sources) {
     try {
       for (std::string& file : source.files) file = loader.files.resolve(scene_path, file);
-      clips.push_back(load_clip(loader, source, options));
+      FramePool& pool = pools[{source.files, color_key_text(source.transparent)}];
+      if (pool.frames.empty()) pool = load_frame_pool(loader, source, options);
+      clips.push_back(clip_from_pool(pool, source));
     } catch (const Error& error) {
       throw Error(error.what()).at(source.place).in(scene_path);
     }

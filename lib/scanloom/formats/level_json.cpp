@@ -7,6 +7,7 @@
 
 #include "scanloom/base/limits.hpp"
 #include "scanloom/base/text.hpp"
+#include "scanloom/formats/tiled_names.hpp"
 #include "scanloom/model/json_values.hpp"
 
 namespace scanloom {
@@ -46,7 +47,7 @@ Properties read_own_properties(const JsonField& owner, const std::vector<std::st
       throw member.expected("text, a number, true or false");
     }
     if (std::ranges::find(reserved, member.key()) != reserved.end()) {
-      throw member.error("this name is reserved").hint("write it beside \"properties\", not inside");
+      throw member.error("this name is reserved").hint("use the key for it beside \"properties\"");
     }
     properties.push_back({std::string(member.key()), member.value()});
   }
@@ -206,7 +207,7 @@ Level parse_level(const Json& document) {
   for (const JsonField& scatter : level_list(root, "scatter"))
     level.scatter.push_back(read_scatter(scatter, level));
   read_start_and_goals(root, level);
-  level.properties = read_own_properties(root, {});
+  level.properties = read_own_properties(root, {tiled_names::projection_property});
   return level;
 }
 

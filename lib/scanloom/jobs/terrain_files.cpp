@@ -26,7 +26,7 @@ void save_terrain_files(Context& context, const std::string& folder, const Terra
     save_png(context.files, context.workers, join_path(folder, name), image, compression);
   };
   const std::string all_tiles = "terrain.tiles.png";
-  save(all_tiles, stacked_sheets(made.bases, made.sheets, set.tile, sheet_grid(set.layout).w));
+  save(all_tiles, stacked_sheets(set, made.bases, made.sheets));
   save(set.base, made.bases);
   std::vector<Rgba> swatches;
   for (int n = 0; n < std::ssize(set.terrains); ++n) {

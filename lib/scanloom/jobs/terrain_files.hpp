@@ -13,7 +13,7 @@ namespace scanloom {
 struct TerrainSheets {
   /// Its paths are file names.
   TerrainSet set;
-  Image bases;
+  Image bases = {};
   /// For each terrain but the lowest.
   std::vector<Image> sheets = {};
 };

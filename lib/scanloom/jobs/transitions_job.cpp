@@ -4,6 +4,7 @@
 #include <climits>
 #include <cmath>
 
+#include "scanloom/base/limits.hpp"
 #include "scanloom/base/path.hpp"
 #include "scanloom/base/text.hpp"
 #include "scanloom/jobs/batch.hpp"
@@ -49,7 +50,7 @@ class TerrainColors {
     for (const auto& entry : named_) {
       if (equal_ignoring_case(entry.first, terrain)) color = entry.second;
     }
-    return color;
+    return color && color->a == 0 ? std::nullopt : color;
   }
 
  private:
@@ -161,11 +162,13 @@ class TransitionsJob : public Job {
   std::vector<Image> paintable_textures(Context& context, const std::vector<Input>& files) const {
     std::vector<Image> textures = load_terrain_textures(context.loader, files, iso_);
     std::optional<std::vector<Image>> indexed = on_shared_palette(textures);
-    if (indexed && edge_ != EdgeKind::soft) return std::move(*indexed);
     if (indexed) {
-      context.diagnostics.warn(files[0].path +
-                               ": a palette cannot hold soft edges, so the tiles are RGBA; "
-                               "--edge dither keeps the indices");
+      const bool soft = edge_ == EdgeKind::soft;
+      if (!soft && indexed->front().palette().transparent_index()) return std::move(*indexed);
+      context.diagnostics.warn(
+          fmt::format("{}: the tiles are RGBA, because {}", files[0].path,
+                      soft ? "a palette cannot hold soft edges; --edge dither keeps the indices"
+                           : "the textures use all 256 entries; leave one free for transparency"));
     }
     for (Image& texture : textures) texture = to_rgba(texture);
     return textures;
@@ -206,14 +209,16 @@ class TransitionsJob : public Job {
   void make_terrain(Context& context) const {
     const std::vector<Image> textures = paintable_textures(context, textures_);
     const TileShape shape{textures[0].size(), iso_};
-    TerrainSheets made{{layout_, iso_, shape.size(), variants_, "terrain.base.png", {{names_[0]}}},
-                       base_tiles(textures, shape)};
+    TerrainSheets made{{layout_, iso_, shape.size(), variants_, "terrain.base.png", {{names_[0]}}}};
     std::vector<SheetRecipe> recipes;
     for (size_t n = 1; n < names_.size(); ++n) {
       recipes.push_back(recipe_for(context, names_[n], shape.texture));
       made.set.variants = std::max(made.set.variants, recipes.back().variants);
       made.set.terrains.push_back({names_[n], names_[n] + ".png"});
     }
+    const Size stack = stack_grid(made.set);
+    limits::check(stack.area() * shape.size().area(), limits::image_pixels, "pixels in all the tiles");
+    made.bases = base_tiles(textures, shape);
     made.sheets.resize(recipes.size());
     context.workers.for_each(recipes.size(), [&](size_t n) {
       recipes[n].variants = made.set.variants;

@@ -6,7 +6,9 @@
 #include "scanloom/ops/contour.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <functional>
 
 #include "scanloom/base/random.hpp"
 
@@ -24,45 +26,42 @@ int ground_length(int x, int y) {
   return static_cast<int>(std::sqrt(static_cast<double>(int64_t{x} * x + int64_t{y} * y)));
 }
 
-/// The distances to the west, north, east and south sides.
-std::array<int, 4> side_distances(Point ground) {
-  return {ground.x, ground.y, ground_unit - ground.x, ground_unit - ground.y};
-}
-
 int random_percent_of(Random& random, int value, int least, int most) {
   return value * random.between(least, most) / 100;
 }
 
-/// The percentages of a full swing, outwards, at three places along a side. The first shape, a headland with
-/// a shoulder, is the one that bears repeating along a straight coast; variants break the run with the
-/// others.
-constexpr std::array<std::array<int, 3>, 4> swing_shapes{
-    {{85, 25, 50}, {10, -70, -50}, {70, 125, 80}, {-30, 30, 80}}};
+/// The inner control points of a swing, as percentages of a full one outwards.
+using SwingShape = std::array<int, 5>;
 
-constexpr std::array<std::array<int, 3>, 4> balanced_swing_shapes{
-    {{85, -20, -75}, {-60, -110, -60}, {60, 110, 60}, {-85, 20, 75}}};
+/// The first, a broad headland, is the one that bears repeating along a straight coast. Variants break the
+/// run with a cove, a cape and a slope. Deeper coves would leave the corners of cells standing out.
+constexpr std::array<SwingShape, 4> coast_swing_shapes{
+    {{40, 140, 60, 30, 10}, {10, 30, -40, -110, 0}, {40, 140, 190, 140, 40}, {0, -70, 80, 140, 40}}};
 
-Contour::Swing random_swing(Random& random, std::array<int, 3> shape, int headland, int bay) {
-  std::array<int, 3> places{random_percent_of(random, ground_unit, 24, 34),
-                            random_percent_of(random, ground_unit, 52, 60),
-                            random_percent_of(random, ground_unit, 72, 80)};
-  for (int& swing : shape)
-    swing = random_percent_of(random, swing > 0 ? headland : bay, swing - 15, swing + 15);
-  if (random.below(2) == 0) {
-    std::ranges::reverse(shape);
-    places = {ground_unit - places[2], ground_unit - places[1], ground_unit - places[0]};
-  }
-  return {{{0, 0}, {places[0], shape[0]}, {places[1], shape[1]}, {places[2], shape[2]}, {ground_unit, 0}}};
+constexpr std::array<SwingShape, 4> balanced_swing_shapes{{{70, 190, 0, -190, -70},
+                                                           {-30, -120, -150, -120, -30},
+                                                           {30, 120, 150, 120, 30},
+                                                           {-70, -190, 0, 190, 70}}};
+
+/// These flare from both ends towards the fillet, so that a staircase of cells reads as one slope.
+constexpr std::array<SwingShape, 4> bent_swing_shapes{
+    {{60, 90, 40, 90, 60}, {20, 50, 20, 50, 20}, {80, 130, 70, 130, 80}, {80, 110, 40, 30, 20}}};
+
+Contour::Swing random_swing(Random& random, SwingShape shape, int headland, int bay) {
+  if (random.below(2) == 0) std::ranges::reverse(shape);
+  Contour::Swing swing{};
+  std::ranges::transform(shape, swing.begin() + 1, [&](int percent) {
+    return random_percent_of(random, percent > 0 ? headland : bay, percent - 20, percent + 20);
+  });
+  return swing;
 }
 
-int swing_at(const Contour::Swing& swing, int place) {
-  size_t next = 1;
-  while (swing[next].x < place) ++next;
-  const Point from = swing[next - 1];
-  const Point to = swing[next];
-  const int t = (place - from.x) * ground_unit / (to.x - from.x);
-  const int eased = scaled_by_share(scaled_by_share(t, t), 3 * ground_unit - 2 * t);
-  return from.y + scaled_by_share(to.y - from.y, (eased + t) / 2);
+/// De Casteljau's algorithm.
+int swing_at(Contour::Swing swing, int place) {
+  for (size_t left = swing.size() - 1; left > 0; --left) {
+    for (size_t n = 0; n < left; ++n) swing[n] += scaled_by_share(swing[n + 1] - swing[n], place);
+  }
+  return swing[0];
 }
 
 /// Domes around scattered points, from about -1/2 in the creases to 1/2 on top, in ground units.
@@ -86,18 +85,20 @@ Contour::Contour(const ContourStyle& style, Neighbours fringes, bool receding, i
     : style_(style), fringes_(fringes), receding_(receding) {
   const int tile = ((variant * 2 + (receding ? 1 : 0)) * 16 + fringes.edges) * 16 + fringes.corners;
   Random random(Random(style.seed).next() + static_cast<uint64_t>(tile));
-  // A fillet already takes up the room that a headland would.
   const bool bent = (fringes.edges & 5) != 0 && (fringes.edges & 10) != 0;
-  const std::array<int, 3> shape = (style.balanced ? balanced_swing_shapes : swing_shapes)[variant % 4];
+  const auto& shapes = style.balanced ? balanced_swing_shapes : bent ? bent_swing_shapes : coast_swing_shapes;
+  // Ground with fringes on three sides has little room left.
+  const int shrink = std::popcount(static_cast<unsigned>(fringes.edges)) > 2 ? 3 : 1;
+  // A headland belongs to the terrain, so a fringe that the terrain draws back from gives way to it.
+  const bool inverted = receding && !bent && !style.balanced;
+  const int headland = inverted ? -style.bay : style.headland / shrink;
+  const int bay = inverted ? -style.headland : style.bay;
   for (int n = 0; n < 4; ++n) {
-    swings_[n] = random_swing(random, shape, style.headland / (bent ? 3 : 1), style.bay / (bent ? 3 : 1));
-    corner_bulges_[n] = random.between(-style.bay, style.headland) / 4 - style.chamfer;
+    swings_[n] = random_swing(random, shapes[variant % shapes.size()], headland, bay);
+    corner_bulges_[n] = random.between(-style.bay, style.bay) / 6 - style.chamfer;
   }
   if (!style.meander) return;
-  for (int n = 0; n < 2; ++n) {
-    swings_[n + 2] = swings_[n];
-    for (Point& point : swings_[n + 2]) point.y = -point.y;
-  }
+  for (int n = 0; n < 2; ++n) std::ranges::transform(swings_[n], swings_[n + 2].begin(), std::negate());
 }
 
 int Contour::inside_edges(Point ground) const {

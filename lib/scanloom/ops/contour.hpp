@@ -44,8 +44,8 @@ class Contour {
   /// From 0 outside the terrain to 255 inside it.
   [[nodiscard]] uint8_t coverage(Point ground) const;
 
-  /// A smooth curve along one side through (position, swing) points. It starts and ends at no swing.
-  using Swing = std::array<Point, 5>;
+  /// How far a fringe strays from its depth along one side: the control points of a Bezier curve from 0 to 0.
+  using Swing = std::array<int, 7>;
 
  private:
   [[nodiscard]] int inside_edges(Point ground) const;

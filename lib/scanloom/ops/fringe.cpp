@@ -9,6 +9,7 @@
 #include <bit>
 
 #include "scanloom/base/error.hpp"
+#include "scanloom/base/limits.hpp"
 #include "scanloom/model/pixels.hpp"
 #include "scanloom/ops/contour.hpp"
 
@@ -27,17 +28,16 @@ void set_fringe_bounds(ContourStyle& style, TileShape shape) {
 }
 
 ContourStyle overlay_contour_style(TileShape shape, const FringeSettings& settings) {
-  ContourStyle style{.depth =
-                         ground_thousandths(settings.depth) * (1000 - settings.roughness * 2 / 3) / 1000};
+  ContourStyle style{.depth = ground_thousandths(settings.depth) * (1000 - settings.roughness / 2) / 1000};
   set_fringe_bounds(style, shape);
   const int room = std::min(ground_thousandths(settings.depth), ground_unit / 2 - style.depth);
   if (settings.edge != EdgeKind::hard) style.blur = std::min(room * 4 / 5, style.most - style.least);
   const int room_beyond = std::max(0, style.most - style.blur / 3 - style.depth);
   style.headland = std::min(room_beyond * 3 / 4, room * settings.roughness / 600);
   style.bay = (style.depth - style.blur / 3) * settings.roughness / 1000;
-  style.fillet = room_beyond * 5 / 2;
-  style.chamfer = style.depth / 8;
-  style.tuft = room * settings.roughness / 1500;
+  style.fillet = room_beyond * 9 / 4;
+  style.chamfer = style.depth / 5;
+  style.tuft = room * settings.roughness / 2000;
   return style;
 }
 
@@ -73,7 +73,7 @@ ContourStyle contour_style(TileShape shape, SheetLayout layout, const FringeSett
                            ? way_contour_style(shape, layout == SheetLayout::river, settings)
                        : layout == SheetLayout::dual ? dual_contour_style(settings)
                                                      : overlay_contour_style(shape, settings);
-  style.tufts = std::clamp(std::min(shape.texture.w, shape.texture.h) / 6, 3, 6);
+  style.tufts = std::clamp(std::min(shape.texture.w, shape.texture.h) / 8, 3, 6);
   style.seed = settings.seed;
   return style;
 }
@@ -109,6 +109,7 @@ MaskSheet::MaskSheet(const Image& picture, TileShape shape, SheetLayout layout)
                             grid_.h, cell_.w, cell_.h, wanted.w, wanted.h, picture.width(), picture.height()))
         .hint("start from the sheet that this command makes of a white texture");
   }
+  limits::check(picture.height() / wanted.h, most_terrain_variants, "variants");
   values_ = Grid<uint8_t>(picture.size());
   const Image colors = to_rgba(picture);
   for (int y = 0; y < colors.height(); ++y) {

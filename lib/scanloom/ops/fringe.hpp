@@ -30,14 +30,14 @@ class Coverage {
   /// `cover` gives the value for a pixel of the tile or its margin.
   template <typename Cover>
   Coverage(Size tile, Cover cover)
-      : margin_(shadow_length(tile)), values_({tile.w + 2 * margin_, tile.h + 2 * margin_}) {
+      : margin_(std::max(1, (tile.h + 4) / 14)), values_({tile.w + 2 * margin_, tile.h + 2 * margin_}) {
     for (int y = 0; y < values_.height(); ++y) {
       for (int x = 0; x < values_.width(); ++x) values_[{x, y}] = cover(Point{x - margin_, y - margin_});
     }
   }
 
-  /// How far down a shadow falls, and the width of the margin.
-  static int shadow_length(Size tile) { return std::max(1, (tile.h + 4) / 14); }
+  /// Also how far down a shadow falls.
+  [[nodiscard]] int margin() const { return margin_; }
 
   uint8_t operator[](Point pixel) const { return values_[pixel + Point{margin_, margin_}]; }
 

@@ -70,16 +70,12 @@ const MapTileset& append_tileset(TileMap& map, MapTileset tileset) {
 }
 
 Tileset editor_tileset(const TerrainSet& set, std::string image, const std::vector<Rgba>& colors) {
-  const Size grid = sheet_grid(set.layout);
+  const Size grid = stack_grid(set);
   const auto count = static_cast<int>(set.terrains.size());
-  const auto row_of_sheet = [&](int terrain) {
-    return (count + grid.w - 1) / grid.w + (terrain - 1) * grid.h * set.variants;
-  };
-  Tileset tileset =
-      grid_tileset("terrain", std::move(image), set.tile, {grid.w, row_of_sheet(count)}, set.iso);
+  Tileset tileset = grid_tileset("terrain", std::move(image), set.tile, grid, set.iso);
   for (int n = 0; n < count; ++n) tileset.tiles.push_back({.id = n, .type = set.terrains[n].name});
   for (int n = 1; n < count; ++n) {
-    describe_stacked_sheet(tileset, set, {set.terrains[n].name, colors[n]}, row_of_sheet(n) * grid.w);
+    describe_stacked_sheet(tileset, set, {set.terrains[n].name, colors[n]}, stack_row(set, n) * grid.w);
   }
   return tileset;
 }

@@ -47,6 +47,16 @@ Size sheet_grid(SheetLayout layout) {
   return {16, layout == SheetLayout::precedence ? 2 : 1};
 }
 
+Size stack_grid(const TerrainSet& set) {
+  return {sheet_grid(set.layout).w, stack_row(set, static_cast<int>(set.terrains.size()))};
+}
+
+int stack_row(const TerrainSet& set, int terrain) {
+  const Size grid = sheet_grid(set.layout);
+  return (static_cast<int>(set.terrains.size()) + grid.w - 1) / grid.w +
+         (terrain - 1) * grid.h * set.variants;
+}
+
 std::optional<Neighbours> slot_neighbours(SheetLayout layout, int slot) {
   if (layout == SheetLayout::blob) {
     if (blob_order[slot] == blob_gap) return std::nullopt;

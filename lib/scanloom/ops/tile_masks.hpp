@@ -43,6 +43,11 @@ int dual_mask(int corners);
 /// The columns and rows of tiles in one variant of a sheet.
 Size sheet_grid(SheetLayout layout);
 
+/// The columns and rows of the picture that holds a set's base tiles above all its sheets.
+Size stack_grid(const TerrainSet& set);
+/// The row there at which a terrain's sheet starts.
+int stack_row(const TerrainSet& set, int terrain);
+
 /// Where the sheet's terrain or way lies around the tile at `slot`, counted by rows; nothing for a gap.
 std::optional<Neighbours> slot_neighbours(SheetLayout layout, int slot);
 

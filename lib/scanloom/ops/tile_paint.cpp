@@ -24,9 +24,10 @@ bool is_on_outline(const Coverage& coverage, Point pixel) {
 }
 
 /// The coverage of what stands between the pixel and the light.
-int shadow_cover(const Coverage& coverage, Point pixel, int length) {
+int shadow_cover(const Coverage& coverage, Point pixel) {
   int most = 0;
-  for (int up = 1; up <= length; ++up) most = std::max<int>(most, coverage[pixel - Point{up / 2, up}]);
+  for (int up = 1; up <= coverage.margin(); ++up)
+    most = std::max<int>(most, coverage[pixel - Point{up / 2, up}]);
   return most;
 }
 
@@ -50,15 +51,26 @@ Rgba ink_over(Rgba top, Rgba bottom) {
           static_cast<uint8_t>((above + below + 127) / 255)};
 }
 
-Rgba finished_color(Rgba texel, const Coverage& coverage, Point pixel, const Finish& finish,
-                    int shadow_length) {
+Rgba finished_color(Rgba texel, const Coverage& coverage, Point pixel, const Finish& finish) {
   const bool outlined = finish.outline && is_on_outline(coverage, pixel);
   const int opacity =
       outlined && finish.edge == EdgeKind::dither ? 255 : edge_opacity(finish.edge, pixel, coverage[pixel]);
   const Rgba color = faded_ink(outlined ? ink_over(*finish.outline, texel) : texel, opacity);
   if (!finish.shadow || opacity == 255) return color.a == 0 ? clear_color : color;
-  const int shade = edge_opacity(finish.edge, pixel, shadow_cover(coverage, pixel, shadow_length));
+  const int shade = edge_opacity(finish.edge, pixel, shadow_cover(coverage, pixel));
   return ink_over(color, faded_ink(*finish.shadow, shade));
+}
+
+/// Whole up to a third of the way across, then bare of outline and shadow, and gone at three quarters.
+Rgba dissolving_color(Rgba texel, const Coverage& coverage, Point pixel, const Finish& finish, int distance) {
+  constexpr int start = ground_unit / 3;
+  constexpr int end = ground_unit * 3 / 4;
+  if (distance <= start) return finished_color(texel, coverage, pixel, finish);
+  const EdgeKind fade = finish.edge == EdgeKind::soft ? EdgeKind::soft : EdgeKind::dither;
+  const int left = std::max(0, end - distance) * 255 / (end - start);
+  const Rgba color =
+      faded_ink(finished_color(texel, coverage, pixel, {finish.edge}), edge_opacity(fade, pixel, left));
+  return color.a == 0 ? clear_color : color;
 }
 
 }  // namespace
@@ -86,13 +98,17 @@ uint8_t nearest_opaque_entry(const Palette& palette, Rgba color) {
 
 Image paint_tile(const Image& texture, TileShape shape, const Coverage& coverage, const Finish& finish) {
   Image tile = blank_tiles(texture, shape.size());
-  const int shadow_length = Coverage::shadow_length(shape.size());
+
   for (int y = 0; y < tile.height(); ++y) {
     for (int x = 0; x < tile.width(); ++x) {
       if (!shape.contains({x, y})) continue;
       const Point source = shape.texel_at({x, y});
       const Rgba texel = texture.color_at(source);
-      const Rgba color = finished_color(texel, coverage, {x, y}, finish, shadow_length);
+      const Rgba color =
+          finish.dissolves_from
+              ? dissolving_color(texel, coverage, {x, y}, finish,
+                                 side_distances(shape.ground_at({x, y}))[*finish.dissolves_from])
+              : finished_color(texel, coverage, {x, y}, finish);
       if (!tile.indexed()) {
         tile.rgba_row(y)[x] = color;
       } else if (color == texel) {

@@ -14,6 +14,8 @@ struct Finish {
   std::optional<Rgba> outline = {};
   /// Cast down and to the right, on the ground beside the terrain.
   std::optional<Rgba> shadow = {};
+  /// The side, counted from the west, away from which the tile dissolves, as a river does at its mouth.
+  std::optional<int> dissolves_from = {};
 };
 
 /// A tile that shows nothing, in the texture's kind of pixels.

@@ -1,11 +1,18 @@
 #pragma once
 
+#include <array>
+
 #include "scanloom/model/geometry.hpp"
 
 namespace scanloom {
 
 /// A cell's side in ground coordinates, the fixed point that fringes are shaped in.
 constexpr int ground_unit = 1 << 14;
+
+/// The distances to the cell's west, north, east and south sides.
+constexpr std::array<int, 4> side_distances(Point ground) {
+  return {ground.x, ground.y, ground_unit - ground.x, ground_unit - ground.y};
+}
 
 /// How a tile's pixels lie on the ground: a rectangle of the texture's size, or a 2N x N diamond.
 struct TileShape {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 
 #include "scanloom/base/hash.hpp"
 #include "scanloom/base/limits.hpp"
@@ -33,6 +34,14 @@ Image blank_sheet(const Image& texture, Size tile, int64_t columns, int64_t rows
   return blank_tiles(texture, {static_cast<int>(columns * tile.w), static_cast<int>(rows * tile.h)});
 }
 
+Finish tile_finish(const SheetRecipe& recipe, Neighbours around) {
+  Finish finish{recipe.fringe.edge, recipe.outline, recipe.shadow};
+  const auto sides = static_cast<unsigned>(around.edges);
+  if (recipe.layout == SheetLayout::river && !recipe.mask && std::has_single_bit(sides))
+    finish.dissolves_from = std::countr_zero(sides);
+  return finish;
+}
+
 }  // namespace
 
 std::optional<std::vector<Image>> on_shared_palette(std::vector<Image> textures) {
@@ -40,9 +49,8 @@ std::optional<std::vector<Image>> on_shared_palette(std::vector<Image> textures)
   IndicesInUse used{};
   std::optional<Palette> palette = merged_texture_palette(textures, used);
   if (!palette) return std::nullopt;
-  if (!palette->transparent_index()) {
-    const auto unused = static_cast<int>(std::ranges::find(used, false) - used.begin());
-    if (unused == limits::palette_colors) return std::nullopt;
+  const auto unused = static_cast<int>(std::ranges::find(used, false) - used.begin());
+  if (!palette->transparent_index() && unused < limits::palette_colors) {
     if (unused == palette->size()) palette->colors.emplace_back();
     palette->colors[unused].a = 0;
   }
@@ -57,7 +65,7 @@ uint64_t terrain_seed(uint64_t seed, std::string_view name) {
 Image transition_sheet(const Image& texture, const SheetRecipe& recipe) {
   const Size grid = sheet_grid(recipe.layout);
   const Size tile = recipe.shape.size();
-  const Finish finish{recipe.fringe.edge, recipe.outline, recipe.shadow};
+
   Image sheet = blank_sheet(texture, tile, grid.w, grid.h * recipe.variants);
   for (int variant = 0; variant < recipe.variants; ++variant) {
     for (int slot = 0; slot < grid.area(); ++slot) {
@@ -66,7 +74,7 @@ Image transition_sheet(const Image& texture, const SheetRecipe& recipe) {
       const Coverage coverage =
           recipe.mask ? recipe.mask->coverage(slot, variant)
                       : generated_coverage(recipe.shape, recipe.layout, *around, recipe.fringe, variant);
-      paste(paint_tile(texture, recipe.shape, coverage, finish), sheet,
+      paste(paint_tile(texture, recipe.shape, coverage, tile_finish(recipe, *around)), sheet,
             {slot % grid.w * tile.w, (variant * grid.h + slot / grid.w) * tile.h});
     }
   }
@@ -82,17 +90,13 @@ Image base_tiles(const std::vector<Image>& textures, TileShape shape) {
   return row;
 }
 
-Image stacked_sheets(const Image& bases, const std::vector<Image>& sheets, Size tile, int columns) {
-  const int base_rows = (bases.width() / tile.w + columns - 1) / columns;
-  int64_t rows = base_rows;
-  for (const Image& sheet : sheets) rows += sheet.height() / tile.h;
-  Image stack = blank_sheet(bases, tile, columns, rows);
-  for (int row = 0; row < base_rows; ++row) paste(bases, stack, {-row * stack.width(), row * tile.h});
-  int top = base_rows * tile.h;
-  for (const Image& sheet : sheets) {
-    paste(sheet, stack, {0, top});
-    top += sheet.height();
-  }
+Image stacked_sheets(const TerrainSet& set, const Image& bases, const std::vector<Image>& sheets) {
+  const Size grid = stack_grid(set);
+  Image stack = blank_sheet(bases, set.tile, grid.w, grid.h);
+  for (int row = 0; row < stack_row(set, 1); ++row)
+    paste(bases, stack, {-row * stack.width(), row * set.tile.h});
+  for (int n = 0; n < std::ssize(sheets); ++n)
+    paste(sheets[n], stack, {0, stack_row(set, n + 1) * set.tile.h});
   return stack;
 }
 

@@ -12,7 +12,7 @@
 namespace scanloom {
 
 /// The textures on their one palette, with a transparent entry that none of them shows: the palette's own,
-/// else the first unused one. Nothing when one is not indexed, the palettes differ or every index is in use.
+/// else the first unused one, if there is one. Nothing when one is not indexed or the palettes differ.
 std::optional<std::vector<Image>> on_shared_palette(std::vector<Image> textures);
 
 /// How one terrain's sheet, or one way's, is made.
@@ -37,6 +37,6 @@ Image transition_sheet(const Image& texture, const SheetRecipe& recipe);
 Image base_tiles(const std::vector<Image>& textures, TileShape shape);
 
 /// The base tiles, wrapped to the sheets' width, above every sheet in order.
-Image stacked_sheets(const Image& bases, const std::vector<Image>& sheets, Size tile, int columns);
+Image stacked_sheets(const TerrainSet& set, const Image& bases, const std::vector<Image>& sheets);
 
 }  // namespace scanloom

@@ -1,0 +1,56 @@
+// Level scripts, their text grids, and terrain.json.
+
+#include "scanloom/base/text.hpp"
+#include "scanloom/formats/level_json.hpp"
+#include "scanloom/formats/terrain_json.hpp"
+#include "scanloom/formats/tiled_writer.hpp"
+#include "scanloom/ops/build_level.hpp"
+#include "scanloom/ops/terrain_preview.hpp"
+#include "scanloom/ops/terrain_tilesets.hpp"
+
+namespace scanloom {
+namespace {
+
+void fuzz_terrain_set(const Json& document) {
+  const TerrainSet set = parse_terrain_set(document);
+  terrain_set_json(set);
+  if (set.terrains.size() <= 8) terrain_preview(set);
+}
+
+LegendCells fuzzed_level_cells(const Level& level) {
+  const CellSource& source = level.cells;
+  const Image picture({{2, 2}, PixelKind::grey}, {0, 80, 160, 255});
+  if (source.kind == CellSource::Kind::image) return cells_from_colors(picture, color_lookup(level.legend));
+  if (source.kind == CellSource::Kind::heights) return cells_from_heights(picture, source.bands);
+  return cells_from_rows({source.rows.begin(), source.rows.end()}, symbol_lookup(level.legend));
+}
+
+void fuzz_level_script(const Json& document) {
+  const Level level = parse_level(document);
+  const bool iso = level.projection && level.projection != ProjectionKind::square;
+  const SheetLayout layout = level.seed % 2 == 0 ? SheetLayout::precedence : SheetLayout::blob;
+  const TerrainSet set{layout, iso,        {16, 8},
+                       2,      "base.png", {{"water"}, {"sand", "s.png"}, {"grass", "g.png"}}};
+  const Tileset tiles = grid_tileset("tiles", "tiles.png", set.tile, {16, 1}, iso);
+  const LevelAssets assets{set, fuzzed_level_cells(level), std::vector(level.way_tilesets.size(), tiles),
+                           std::vector(level.object_tilesets.size(), MapTileset{.tileset = tiles})};
+  write_tiled_map(build_level(level, assets).map, iso ? TiledSyntax::json : TiledSyntax::xml);
+}
+
+}  // namespace
+
+void fuzz_level(ByteView bytes) {
+  const std::string_view text = file_text(bytes);
+  if (!text.starts_with('{')) {
+    cells_from_text(text, symbol_lookup({{"~"}, {"g"}, {"\u2663"}}));
+    return;
+  }
+  const Json document = Json::parse(bytes);
+  if (document.find("terrains") != nullptr) {
+    fuzz_terrain_set(document);
+  } else {
+    fuzz_level_script(document);
+  }
+}
+
+}  // namespace scanloom

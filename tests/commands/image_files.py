@@ -27,7 +27,8 @@ def pcx(size, bits, planes, stride, body, palette=b"", encoding=0, origin=(0, 0)
 
 def bmp(size, bits, pixels, table=b"", compression=0, length=40):
     """`table` follows the first 40 bytes of the header: a palette, or masks."""
-    header = pack("<I2i2HI20x", length, *size, 1, bits, compression) if length > 12 else pack("<I4H", 12, *size, 1, bits)
+    fields = pack("<2i2HI20x", *size, 1, bits, compression) if length > 12 else pack("<4H", *size, 1, bits)
+    header = pack("<I", length) + fields
     offset = 14 + len(header) + len(table)
     return b"BM" + pack("<I4xI", offset + len(pixels), offset) + header + table + pixels
 
@@ -47,10 +48,10 @@ def psd(planes, mode, palette=b"", resources=b"", runs=False, depth=8):
     """`planes` is channels of rows of bytes."""
     channels, height, length = np.shape(planes)
     rows = [raw(row) for plane in planes for row in plane]
-    body = pack(">H", length + 1) * len(rows) + b"".join(raw([length - 1]) + row for row in rows) if runs else raw(planes)
+    packed = pack(">H", length + 1) * len(rows) + b"".join(raw([length - 1]) + row for row in rows)
     sections = b"".join(pack(">I", len(section)) + section for section in (palette, resources, b""))
     header = pack(">4sH6xH2I2H", b"8BPS", 1, channels, height, length * 8 // depth, depth, mode)
-    return header + sections + pack(">H", runs) + body
+    return header + sections + pack(">H", runs) + (packed if runs else raw(planes))
 
 
 def ase_chunk(kind, data):

@@ -63,7 +63,7 @@ def test_links_durations_tags_and_pivots():
 
 @pytest.mark.parametrize("chunks, cause", [
     ([ase_layer("shade", blend=1)], 'layer "shade": the blend mode Multiply is not supported'),
-    ([ase_layer("art"), ase_cel(0, [[7]])], 'frame 0, layer "art": pixel 0,0: index 7'),
+    ([ase_layer("art"), ase_cel(0, [[7]])], 'frame 0, layer "art", pixel 0,0: index 7'),
     ([ase_layer("art"), ase_cel(3, [[1]])], "layer 3, which does not exist"),
     ([ase_layer("art"), ase_cel(0, link=5)], "linked to frame 5"),
     ([ase_layer("map", kind=2), ase_cel(0, cells=[[1]])], "no tileset 0"),

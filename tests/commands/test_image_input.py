@@ -60,16 +60,19 @@ def test_jpeg_orientation(orientation):
 
 
 @pytest.mark.parametrize("encoding", [{"code": b"DXT1"}, {"code": b"DXT3"}, {"code": b"DXT5"}, {"code": b"ATI1"},
-                                      {"code": b"ATI2"}, {"code": b"BC5S"}, {"dxgi": 98}], ids=str)
+                                      {"code": b"ATI2"}, {"dxgi": 98}], ids=str)
 def test_random_texture_blocks(encoding):
     blocks = noise(64 * 64, 16)
     if "dxgi" in encoding:
         # The lowest set bit is a BC7 block's mode.
         blocks[:, 0] = (blocks[:, 0] | 1) << np.arange(len(blocks)) % 8 & 255
     write("in.dds", dds((254, 255), raw(blocks), **encoding))
-    # Pillow leaves a signed texture's blue at 0, where the middle of the range is meant.
-    channels = 2 if encoding.get("code") == b"BC5S" else 4
-    assert (decoded("in.dds") == colors_of("in.dds"))[..., :channels].all()
+    assert (decoded("in.dds") == colors_of("in.dds")).all()
+
+
+def test_signed_textures_are_centred_on_128():
+    write("in.dds", dds((2, 1), pack("<2bH4x2b6x", 127, -127, 0o110, -1, -1), b"BC5S"))
+    assert decoded("in.dds").tolist() == [[[255, 127, 128, 255], [1, 127, 128, 255]]]
 
 
 PCX_PALETTE = bytes(range(1, 256, 2)) * 6
@@ -87,6 +90,17 @@ def test_pcx_as_editors_write_it(body, options, warning):
     assert warning in messages and bool(warning) == bool(messages)
     assert indices_of("out.png").tolist() == [[5, 5, 5], [5, 5, 7]]
     assert bytes(Image.open("out.png").getpalette()) == PCX_PALETTE
+
+
+def test_a_2_bit_pcx_of_two_colours_is_not_cga():
+    write("in.pcx", pcx((2, 1), 2, 1, 2, b"\x10\0", raw([255, 255, 255, 255, 0, 0])))
+    assert decoded("in.pcx").tolist() == [[[255, 255, 255, 255], [255, 0, 0, 255]]]
+
+
+@pytest.mark.parametrize("meaning, stored, alpha", [(None, 0, 255), (None, 9, 9), (0, 9, 9), (2, 9, 255), (3, 0, 0)])
+def test_the_spare_byte_of_a_tga_pixel(meaning, stored, alpha):
+    ending = b"" if meaning is None else pack("<494xB2I", meaning, 22, 0) + b"TRUEVISION-XFILE.\0"
+    assert decoded(write("in.tga", tga((1, 1), 2, 32, raw([1, 2, 3, stored])) + ending))[0, 0, 3] == alpha
 
 
 def test_the_content_decides_the_format():

@@ -69,7 +69,7 @@ def test_mask_is_white_where_transparent():
 
 
 def test_losses_and_sizes_are_told():
-    assert "pcx holds no transparency" in scanloom("convert", write_image("a.png", noise(2, 2, 4)), "-o", "a.pcx").stderr
+    assert "holds no transparency" in scanloom("convert", write_image("a.png", noise(2, 2, 4)), "-o", "a.pcx").stderr
     assert "no 16-bit samples" in scanloom("convert", write("b.png", png((1, 1), 16, 0, b"\0ab")), "-o", "b.tga").stderr
     assert "70000x1 is larger than a TGA" in refusal("convert", write_image("c.png", noise(1, 70000)), "-o", "c.tga")
 

@@ -15,7 +15,7 @@ def facts_of(path):
 
 
 def test_an_indexed_image():
-    write_image("a.png", [[0, 3, 3], [1, 2, 3]], [(0, 0, 0), (7, 7, 7), (1, 1, 1), (7, 7, 7), (9, 9, 9)], transparency=2)
+    write_image("a.png", [[0, 3, 3], [1, 2, 3]], [[level] * 3 for level in (0, 7, 1, 7, 9)], transparency=2)
     assert facts_of("a.png") == {
         "path": "a.png", "type": "image", "format": "png", "size": [3, 2], "kind": "indexed", "depth": 8, "colors": 3,
         "entries": 5, "indices": [0, 1, 2, 3], "transparent": 2, "alpha": "binary", "frames": 1}

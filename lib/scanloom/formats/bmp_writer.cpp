@@ -15,8 +15,7 @@ Bytes bmp_palette_bytes(const Image& image) {
   return ramp.finish();
 }
 
-/// Alpha needs the masks of the 108-byte header. Everything else gets the 40-byte one, which any reader
-/// knows.
+/// Alpha needs the masks of the 108-byte header. All else gets the 40-byte one, which any reader knows.
 void write_bmp_headers(ByteWriter& out, Size size, uint32_t pixel_bytes, uint32_t stride,
                        uint32_t palette_bytes) {
   constexpr uint32_t pixels_per_metre = 2835;

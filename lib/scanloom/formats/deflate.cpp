@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <isa-l/crc.h>
 #include <libdeflate.h>
+#include <zlib.h>
 
 #include <algorithm>
 #include <memory>
@@ -39,6 +40,23 @@ Bytes deflate_bytes(ByteView bytes, int level) {
   const size_t count =
       libdeflate_zlib_compress(deflater.get(), bytes.data(), bytes.size(), packed.get(), room);
   return {packed.get(), packed.get() + count};
+}
+
+Bytes deflate_with_zlib(ByteView bytes, bool filtered) {
+  z_stream stream{};
+  if (deflateInit2(&stream, Z_BEST_COMPRESSION, Z_DEFLATED, MAX_WBITS, MAX_MEM_LEVEL,
+                   filtered ? Z_FILTERED : Z_DEFAULT_STRATEGY) != Z_OK) {
+    throw std::bad_alloc();
+  }
+  const std::unique_ptr<z_stream, decltype(&deflateEnd)> closer(&stream, deflateEnd);
+  const size_t room = deflateBound(&stream, bytes.size());
+  const auto packed = std::make_unique_for_overwrite<uint8_t[]>(room);
+  stream.next_in = const_cast<uint8_t*>(bytes.data());
+  stream.avail_in = static_cast<uInt>(bytes.size());
+  stream.next_out = packed.get();
+  stream.avail_out = static_cast<uInt>(room);
+  if (deflate(&stream, Z_FINISH) != Z_STREAM_END) throw Error("the pixels could not be compressed");
+  return {packed.get(), stream.next_out};
 }
 
 uint32_t crc32(ByteView bytes, uint32_t previous) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// Whole buffers through libdeflate. The streams under PNG are in deflate_stream.hpp.
+// Whole buffers through libdeflate and zlib. The streams under PNG are in deflate_stream.hpp.
 
 #include "scanloom/base/bytes.hpp"
 
@@ -17,6 +17,10 @@ Bytes inflate_bytes(ByteView packed, DeflateWrapper wrapper, size_t most_bytes);
 
 /// A zlib stream, at a `level` from 1 (quick) to 12 (small).
 Bytes deflate_bytes(ByteView bytes, int level = 6);
+
+/// A zlib stream by zlib itself at its best level, which beats deflate_bytes on tiny or very flat data.
+/// `filtered` tunes it for the residues of PNG filters.
+Bytes deflate_with_zlib(ByteView bytes, bool filtered);
 
 /// The CRC-32 of PNG, zip and zlib, continued from `previous`.
 uint32_t crc32(ByteView bytes, uint32_t previous = 0);

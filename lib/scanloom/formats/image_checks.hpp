@@ -13,8 +13,7 @@ namespace scanloom {
 void check_promised_size(Size size, uint64_t needed, size_t available, size_t best_ratio = 1,
                          int64_t most_pixels = limits::image_pixels);
 
-/// Throws at the first pixel whose index has no entry. `top` is the row of its picture that `image` starts
-/// at.
+/// Throws at the first pixel whose index has no entry. `top` is the first row's number, for the message.
 void check_indices(const Image& image, int top = 0);
 
 /// Throws when a side is longer than a file of `format` can state.

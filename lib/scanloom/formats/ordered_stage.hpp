@@ -15,8 +15,7 @@ class OrderedStage {
  public:
   explicit OrderedStage(size_t count) : values_(count) {}
 
-  /// Calls `make(i)` for each i up to `index` that is still to do. Once one throws, so does all that follows
-  /// it.
+  /// Calls `make(i)` for each i up to `index` that is still to do. After a failure, every later one fails.
   template <typename Make>
   void advance_to(size_t index, Make&& make) {
     if (index < made_) return;

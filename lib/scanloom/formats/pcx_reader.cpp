@@ -63,8 +63,7 @@ Bytes expand_pcx_runs(ByteReader& in, size_t size) {
   const uint8_t* const out_end = out + size;
   const ByteView packed = in.rest();
   size_t at = 0;
-  // Runs and single bytes alternate at random, so this has no branch between them and always fills a whole
-  // run.
+  // Runs and single bytes alternate at random, so both take one path, which fills the longest run.
   while (out < out_end && at + 1 < packed.size()) {
     const size_t code = packed[at];
     const size_t is_run = (code + 0x40) >> 8;
@@ -116,17 +115,28 @@ Palette cga_palette(ByteView header_palette) {
   return palette;
 }
 
-Palette pcx_header_palette(const PcxHeader& header, Diagnostics& diagnostics) {
+bool is_blank_in_pcx(ByteView bytes, uint8_t mask = 0xFF) {
+  return std::ranges::all_of(bytes, [&](uint8_t byte) { return (byte & mask) == 0; });
+}
+
+/// A CGA header leaves entries 2 and 3 blank. So does an RGB one of two colours, but that one fills the green
+/// or blue of entry 0, and its pixels stay off the blank entries.
+bool names_cga_palette(const PcxHeader& header, ByteView planes) {
+  constexpr uint8_t high_bits = 0xAA;
+  return header.bits == 2 && is_blank_in_pcx(header.palette.subspan(6, 6)) &&
+         (is_blank_in_pcx(header.palette.subspan(1, 2)) || !is_blank_in_pcx(planes, high_bits));
+}
+
+Palette pcx_header_palette(const PcxHeader& header, ByteView planes, Diagnostics& diagnostics) {
   const int count = 1 << (header.bits * header.planes);
-  const auto zero = [](uint8_t byte) { return byte == 0; };
   if (count == 2) return {{{0, 0, 0}, {255, 255, 255}}};
-  if (header.bits == 2 && std::ranges::all_of(header.palette.subspan(6, 6), zero)) {
+  if (names_cga_palette(header, planes)) {
     diagnostics.warn(
         "the header names a CGA palette, whose colours differ between programs; check the result");
     return cga_palette(header.palette);
   }
   Palette palette = pcx_entries(header.palette.first(size_t{3} * count));
-  if (header.version == 3 || std::ranges::all_of(header.palette, zero)) {
+  if (header.version == 3 || is_blank_in_pcx(header.palette)) {
     diagnostics.warn("the file has no palette, so it is given the standard EGA colours");
     for (int index = 0; index < count; ++index) palette.colors[index] = ega_color(index);
   }
@@ -152,8 +162,10 @@ Palette pcx_trailing_palette(const ByteReader& in, Diagnostics& diagnostics) {
   return pcx_entries(rest.subspan(after_pixels && !at_end ? 1 : spare, pcx_palette_bytes));
 }
 
-ImageLayout pcx_layout(const PcxHeader& header, const ByteReader& in, Diagnostics& diagnostics) {
-  if (header.bits < 8) return {header.size, PixelKind::indexed, 8, pcx_header_palette(header, diagnostics)};
+ImageLayout pcx_layout(const PcxHeader& header, ByteView planes, const ByteReader& in,
+                       Diagnostics& diagnostics) {
+  if (header.bits < 8)
+    return {header.size, PixelKind::indexed, 8, pcx_header_palette(header, planes, diagnostics)};
   if (header.planes > 1) return {header.size, header.planes == 3 ? PixelKind::rgb : PixelKind::rgba};
   if (header.says_grey && in.remaining() == 0) {
     diagnostics.warn("the file has no palette, so it is read as grey");
@@ -190,7 +202,7 @@ Image decode_pcx(ByteView file, Diagnostics& diagnostics) {
   ByteReader in(file);
   const PcxHeader header = read_pcx_header(in.section(128));
   Bytes planes = read_pcx_planes(in, header);
-  ImageLayout layout = pcx_layout(header, in, diagnostics);
+  ImageLayout layout = pcx_layout(header, planes, in, diagnostics);
   if (header.bits == 8 && header.planes == 1 && header.stride == layout.row_bytes())
     return {std::move(layout), std::move(planes)};
   return merge_pcx_planes(planes, header, std::move(layout));

@@ -73,8 +73,7 @@ Image png_pixels(Bytes rows, const PngHeader& header, Size size) {
   return keyed;
 }
 
-/// One thread inflates a band while another unfilters the one before and a third works on the one before
-/// that.
+/// A pipeline: one thread can inflate a band while others unfilter and use the bands before it.
 class PngRows : public RowSource {
  public:
   explicit PngRows(PngContent content)

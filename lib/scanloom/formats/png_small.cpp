@@ -28,11 +28,22 @@ int fewest_png_bits(const Image& image) {
   return bits;
 }
 
-std::vector<PngRecipe> png_recipes(const Image& image) {
-  const std::vector<PngFilter> all{PngFilter::none, PngFilter::up, PngFilter::sub, PngFilter::average,
-                                   PngFilter::paeth};
+std::vector<PngFilter> all_png_filters() {
+  return {PngFilter::none, PngFilter::up, PngFilter::sub, PngFilter::average, PngFilter::paeth};
+}
+
+/// What common encoders do at their best setting. With zlib, these put a bound on the size.
+std::vector<PngRecipe> customary_png_recipes(const Image& image) {
   const int bits = fewest_png_bits(image);
-  std::vector<PngRecipe> recipes{{bits, {PngFilter::none}}, {bits, all}};
+  if (image.indexed()) return {{bits, {PngFilter::none}}};
+  std::vector<PngRecipe> recipes{{bits, all_png_filters()}};
+  if (bits < 8) recipes.push_back({8, all_png_filters()});
+  return recipes;
+}
+
+std::vector<PngRecipe> promising_png_recipes(const Image& image) {
+  const int bits = fewest_png_bits(image);
+  std::vector<PngRecipe> recipes{{bits, {PngFilter::none}}, {bits, all_png_filters()}};
   if (bits < 8) recipes.push_back({8, {PngFilter::none}});
   if (!image.indexed()) {
     for (const PngFilter filter : {PngFilter::sub, PngFilter::up, PngFilter::paeth})
@@ -81,18 +92,31 @@ Bytes filtered_by_recipe(const Image& image, const PngRecipe& recipe) {
   return out;
 }
 
+/// Judged by a quick compression of each.
+PngRecipe best_png_recipe(const Image& image, Workers& workers) {
+  const std::vector<PngRecipe> recipes = promising_png_recipes(image);
+  std::vector<size_t> sizes(recipes.size());
+  workers.for_each(recipes.size(), [&](size_t i) {
+    sizes[i] = deflate_bytes(filtered_by_recipe(image, recipes[i]), 6).size();
+  });
+  return recipes[std::ranges::min_element(sizes) - sizes.begin()];
+}
+
 }  // namespace
 
 Bytes encode_small_png(const Image& image, Workers& workers) {
-  const std::vector<PngRecipe> recipes = png_recipes(image);
+  std::vector<PngRecipe> recipes = customary_png_recipes(image);
+  recipes.insert(recipes.begin(), best_png_recipe(image, workers));
   std::vector<Bytes> streams(recipes.size());
-  workers.for_each(recipes.size(),
-                   [&](size_t i) { streams[i] = deflate_bytes(filtered_by_recipe(image, recipes[i]), 6); });
+  workers.for_each(recipes.size(), [&](size_t i) {
+    const Bytes rows = filtered_by_recipe(image, recipes[i]);
+    streams[i] = i == 0 ? deflate_bytes(rows, 12) : deflate_with_zlib(rows, !image.indexed());
+  });
   const size_t best = std::ranges::min_element(streams, {}, &Bytes::size) - streams.begin();
 
   ByteWriter out;
   write_png_start(out, image.layout(), recipes[best].bits);
-  write_png_chunk(out, "IDAT", deflate_bytes(filtered_by_recipe(image, recipes[best]), 12));
+  write_png_chunk(out, "IDAT", streams[best]);
   write_png_chunk(out, "IEND", {});
   return out.finish();
 }

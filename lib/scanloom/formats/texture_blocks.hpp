@@ -4,8 +4,8 @@
 //   BC1  two 565 colours, and 2-bit indices. When the first is not the greater, index 3 is transparent
 //   BC2  4 bits of alpha a pixel, then BC1's colours
 //   BC3  alpha as a BC4 block, then BC1's colours
-//   BC4  one channel: two bytes and 3-bit indices. When the first is not the greater, 6 and 7 are the
-//   extremes BC5  red and green, as two BC4 blocks
+//   BC4  one channel: two bytes, and 3-bit indices. When the first is not the greater, 6 is 0 and 7 is 255
+//   BC5  red and green, as two BC4 blocks
 
 #include <array>
 

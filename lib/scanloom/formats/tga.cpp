@@ -43,6 +43,8 @@ TgaAlpha tga_extension_alpha(ByteView file, TgaAlpha otherwise) {
   const size_t extension = ByteReader(file.last(tga_footer_bytes)).u32();
   if (extension == 0 || extension + 494 >= file.size()) return otherwise;
   const uint8_t meaning = file[extension + 494];
+  // Writers that keep alpha often leave the field at 0, which is "no alpha".
+  if (meaning == 0) return TgaAlpha::unstated;
   return meaning == 4 ? TgaAlpha::premultiplied : meaning == 3 ? TgaAlpha::straight : TgaAlpha::none;
 }
 

@@ -140,7 +140,7 @@ class ConvertJob : public Job {
                  : frame_paths(output, input, frames, extension, conversion_.grid.has_value());
     EncodeOptions options = encoding_;
     for (size_t index = 0; index < paths.size(); ++index) {
-      options.name = paths[index];
+      options.name = file_stem(paths[index]);
       context.files.write(
           paths[index], one_file
                             ? encode_frames(frames, format_, options, warnings, context.workers)

@@ -8,7 +8,7 @@ std::string_view comparison_page_style() {
 * { box-sizing: border-box; }
 [hidden] { display: none !important; }
 html { scroll-padding-top: 64px; }
-body { margin: 0; background: var(--page); color: #e8ebf2; font: 14px/1.45 system-ui, sans-serif; }
+body { margin: 0; background: var(--page); color: #e8ebf2; font: 14px/20px system-ui, sans-serif; }
 header, footer { position: sticky; z-index: 2; display: flex; flex-wrap: wrap; gap: 6px 18px; align-items: center;
   padding: 10px 16px; background: var(--card); }
 header { top: 0; border-bottom: 1px solid var(--line); }

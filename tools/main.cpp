@@ -2,6 +2,10 @@
 
 #include <algorithm>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 #include "help.hpp"
 #include "printing.hpp"
 #include "scanloom/base/path.hpp"
@@ -11,6 +15,14 @@
 
 namespace scanloom {
 namespace {
+
+/// By default glibc gives a freed band of rows back to the system, and the next band faults it in again.
+void keep_freed_memory() {
+#ifdef __GLIBC__
+  mallopt(M_MMAP_THRESHOLD, 16 << 20);
+  mallopt(M_TRIM_THRESHOLD, 32 << 20);
+#endif
+}
 
 std::vector<Tool> all_tools() {
   std::vector<Tool> tools;
@@ -61,6 +73,7 @@ int run_program(std::vector<std::string> words) {
 int main(int count, char** words) {
   using scanloom::Status;
   try {
+    scanloom::keep_freed_memory();
     scanloom::handle_signals();
     return scanloom::run_program({words, words + count});
   } catch (const scanloom::Error& error) {

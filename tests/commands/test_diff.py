@@ -174,8 +174,9 @@ def test_a_folder_inside_another_is_not_part_of_it():
 
 def test_update_accepts_and_leaves_other_files_alone(folders):
     before = tree("golden", hidden=True)
-    assert scanloom("diff", "golden", "actual", "--update").stdout.splitlines()[:3] == [
-        "added golden/new.PCX", "deleted golden/old.png", "updated golden/sub/changed.png"]
+    assert scanloom("diff", "golden", "actual", "--update").stdout.splitlines() == [
+        "added golden/new.PCX", "deleted golden/old.png", "updated golden/sub/changed.png",
+        "1 changed, 1 new, 1 missing, 1 same; the goldens now match"]
     kept = {name: before[name] for name in ("README.md", ".hidden.png", "same.png")}
     accepted = {name: tree("actual")[name] for name in ("new.PCX", "sub/changed.png")}
     assert tree("golden", hidden=True) == {**kept, **accepted}

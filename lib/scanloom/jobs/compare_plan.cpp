@@ -134,6 +134,8 @@ void conclude_comparisons(Context& context, const ComparisonRun& run,
   if (!context.report.failures.empty()) {
     if (!run.actions.report.empty()) summary += "; see " + run.actions.report;
     summary += "; --update accepts the differences";
+  } else if (run.actions.update && !went_wrong) {
+    summary += "; the goldens now match";
   }
   context.report.text += summary + "\n";
 }

@@ -5,6 +5,7 @@
 #include "scanloom/base/path.hpp"
 #include "scanloom/jobs/batch.hpp"
 #include "scanloom/jobs/compression_option.hpp"
+#include "scanloom/jobs/map_edge_options.hpp"
 #include "scanloom/model/clip.hpp"
 
 namespace scanloom {
@@ -32,6 +33,12 @@ void RenderOptions::declare(Options& options) {
   options.rect("region", region, "Only this part, in the picture's pixels before scaling");
   options.flag("fit", fit, "Exactly the drawn pixels: no blank border, and tall tiles uncropped");
   options.color("background", background, "The colour behind whatever is transparent");
+
+  options.text("hide-layer", "NAME", map_look.hidden, "Of a map: leave out this layer or group");
+  options.text("show-layer", "NAME", map_look.shown, "Of a map: draw only the layers or groups named so");
+  options.flag("ignore-visibility", map_look.ignore_visibility, "Of a map: draw its hidden layers too");
+  options.flag("show-grid", show_grid, "Of a map: outline the cells and write their coordinates");
+  declare_map_edges(options, map_look.edges);
 
   options.integer("advance-animations", start, 0, INT32_MAX,
                   "The instant to show or start at, in ms (default 0)");

@@ -5,6 +5,7 @@
 
 #include "scanloom/formats/compression.hpp"
 #include "scanloom/jobs/options.hpp"
+#include "scanloom/render/map_view.hpp"
 
 namespace scanloom {
 
@@ -22,6 +23,9 @@ struct RenderOptions {
   std::optional<Rect> region;
   bool fit = false;
   std::optional<Rgba> background;
+
+  MapLook map_look;
+  bool show_grid = false;
 
   int start = 0;
   std::optional<int> duration;

@@ -7,6 +7,7 @@
 #include "scanloom/model/clip.hpp"
 #include "scanloom/ops/visible_box.hpp"
 #include "scanloom/render/backdrop.hpp"
+#include "scanloom/render/cell_grid.hpp"
 
 namespace scanloom {
 namespace {
@@ -27,7 +28,7 @@ std::vector<Moment> shot_moments(const OpenedView& opened, const RenderOptions& 
   const int64_t length =
       options.duration ? *options.duration : whole_loop_length(timeline, file, diagnostics);
   std::vector<Moment> moments = sample_timeline(timeline, options.start, length, options.fps);
-  if (opened.cell_size) {
+  if (opened.map != nullptr) {
     // Tiled turns a tile's frame one millisecond after it is due.
     for (Moment& moment : moments) ++moment.time;
   }
@@ -60,15 +61,34 @@ Rect shot_area(const RenderShot& shot, const RenderOptions& options, Workers& wo
   return region;
 }
 
-Scale shot_scale(Size area, const std::optional<Size>& cell, const RenderOptions& options) {
+Scale shot_scale(Size area, const MapFrame* map, const RenderOptions& options) {
   if (options.size) {
+    // As in tmxrasterizer, the margins that layer offsets add to a whole map do not count.
+    if (map != nullptr && !options.fit && !options.region) area = map->grid;
     const double factor = std::min(1.0, static_cast<double>(*options.size) / std::max(area.w, area.h));
     return {factor, factor};
   }
   if (!options.tile_size) return {options.scale, options.scale};
-  if (!cell) throw Error("--tilesize needs a map").hint("use --scale or --size");
+  if (map == nullptr) throw Error("--tilesize needs a map").hint("use --scale or --size");
   const double side = *options.tile_size;
-  return {side / cell->w, side / cell->h};
+  return {side / map->projection.tile.w, side / map->projection.tile.h};
+}
+
+void refuse_map_options(const RenderOptions& options) {
+  const MapLook& look = options.map_look;
+  if (look.hidden.empty() && look.shown.empty() && !look.ignore_visibility && !look.edges.crop &&
+      !look.edges.wrap_x && !options.show_grid)
+    return;
+  throw Error(
+      "--hide-layer, --show-layer, --ignore-visibility, --show-grid, --crop-edges and --wrap are for maps, "
+      "not for scenes or sprites");
+}
+
+/// Along one axis, the view's pixel under each pixel of a frame.
+std::vector<int> view_samples(int start, int length, int scaled_length, double factor) {
+  std::vector<int> samples = nearest_samples(length, scaled_length, factor);
+  for (int& sample : samples) sample += start;
+  return samples;
 }
 
 }  // namespace
@@ -76,17 +96,22 @@ Scale shot_scale(Size area, const std::optional<Size>& cell, const RenderOptions
 std::unique_ptr<RowSource> RenderShot::frame_rows(const Moment& moment) const {
   std::unique_ptr<RowSource> rows = view->draw(area, moment.time);
   if (background) rows = over_backdrop(std::move(rows), *background);
-  return scale_rows(std::move(rows), scale);
+  rows = scale_rows(std::move(rows), scale);
+  if (grid == nullptr) return rows;
+  return with_cell_grid(std::move(rows), *grid, view_samples(area.x, area.w, frame_size().w, scale.x),
+                        view_samples(area.y, area.h, frame_size().h, scale.y));
 }
 
 RenderShot set_up_shot(Loader& loader, const RenderSubject& subject, const RenderOptions& options) {
   OpenedView opened = open_render_subject(loader, subject, options);
+  if (opened.map == nullptr) refuse_map_options(options);
   RenderShot shot;
   shot.moments = shot_moments(opened, options, subject.paths.front(), loader.diagnostics);
   shot.view = std::move(opened.view);
   shot.area = shot_area(shot, options, loader.workers);
   limits::check_image_size(shot.area.w, shot.area.h, limits::rendered_pixels);
-  shot.scale = shot_scale(shot.area.size(), opened.cell_size, options);
+  shot.scale = shot_scale(shot.area.size(), opened.map, options);
+  shot.grid = options.show_grid ? opened.map : nullptr;
   shot.background = options.background;
   return shot;
 }

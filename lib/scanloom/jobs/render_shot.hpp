@@ -17,6 +17,8 @@ struct RenderShot {
   Rect area;
   Scale scale;
   std::optional<Rgba> background;
+  /// Set for `--show-grid`. It points into `view`.
+  const MapFrame* grid = nullptr;
   /// One for each frame of the output.
   std::vector<Moment> moments;
 

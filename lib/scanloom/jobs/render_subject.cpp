@@ -5,9 +5,11 @@
 #include "scanloom/base/path.hpp"
 #include "scanloom/formats/atlas_json.hpp"
 #include "scanloom/formats/tile_sheet_json.hpp"
+#include "scanloom/formats/tiled_reader.hpp"
 #include "scanloom/jobs/batch.hpp"
 #include "scanloom/render/clip_view.hpp"
 #include "scanloom/workspace/clips.hpp"
+#include "scanloom/workspace/maps.hpp"
 #include "scanloom/workspace/scenes.hpp"
 #include "scanloom/workspace/sheets.hpp"
 
@@ -70,9 +72,15 @@ void refuse_sprite_options(const RenderOptions& options) {
       .hint("choose an instant with --advance-animations");
 }
 
-bool looks_like_xml(ByteView bytes) {
-  const size_t first = as_text(bytes).find_first_not_of(" \t\r\n\xEF\xBB\xBF\xFF\xFE");
-  return first != std::string_view::npos && bytes[first] == '<';
+OpenedView open_map_subject(Loader& loader, const std::string& path, TileMap map,
+                            const RenderOptions& options) {
+  refuse_sprite_options(options);
+  Diagnostics warnings;
+  std::unique_ptr<DrawnMap> view = map_view(
+      complete_map(loader, path, std::move(map), render_read_options(options)), options.map_look, warnings);
+  loader.diagnostics.add_for_file(path, warnings);
+  const MapFrame* frame = &view->frame();
+  return {std::move(view), frame};
 }
 
 }  // namespace
@@ -93,8 +101,9 @@ OpenedView open_render_subject(Loader& loader, const RenderSubject& subject, con
   if (is_image_extension(file_extension(path))) return open_bare_sprite(loader, subject, options);
   const Bytes bytes = loader.files.read(path);
   if (image_format_of(bytes, file_extension(path))) return open_bare_sprite(loader, subject, options);
-  if (looks_like_xml(bytes)) throw Error("maps are not read yet");
+  if (looks_like_xml(bytes)) return open_map_subject(loader, path, read_tiled_map(bytes), options);
   const Json document = Json::parse(bytes);
+  if (is_tiled_map(document)) return open_map_subject(loader, path, read_tiled_map(document), options);
   if (document.find("view") == nullptr && (is_tile_sheet(document) || is_atlas_json(document)))
     return open_bare_sprite(loader, subject, options);
   refuse_sprite_options(options);

@@ -4,6 +4,7 @@
 
 #include "scanloom/base/error.hpp"
 #include "scanloom/base/limits.hpp"
+#include "scanloom/model/cell_runs.hpp"
 
 namespace scanloom {
 namespace {
@@ -46,18 +47,6 @@ Rect pictured_cells(const TileMap& map) {
       limits::coordinate, "pixels from the map's origin");
   if (!map.infinite) return Rect::of(map.size);
   return used.empty() ? Rect{0, 0, 1, 1} : used;
-}
-
-/// Around the boxes of the cells. The first two and the last line each way hold every extreme.
-Rect boxes_around(const Projection& projection, Rect cells) {
-  Rect around;
-  for (const int y : {0, std::min(1, cells.h - 1), cells.h - 1}) {
-    for (const int x : {0, std::min(1, cells.w - 1), cells.w - 1}) {
-      around =
-          unite(around, Rect::at(projection.cell_to_pixel(cells.corner() + Point{x, y}), projection.box()));
-    }
-  }
-  return around;
 }
 
 Rect with_offset_margins(Rect area, const TileMap& map) {

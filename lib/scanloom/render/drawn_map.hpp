@@ -16,8 +16,8 @@ class DrawnMap : public View {
   /// Where its cells lie in the picture.
   [[nodiscard]] virtual const MapFrame& frame() const = 0;
   /// The items that touch `area` at `time`, from the bottom up. `sprites` are sorted by their feet among the
-  /// tile objects of the highest top-down object layer that has any; with no such layer they go on top, in
-  /// order.
+  /// tile objects of the highest object layer that has any and draws them from back to front; with no such
+  /// layer they go on top, in order.
   [[nodiscard]] virtual std::vector<DrawItem> items(Rect area, int64_t time,
                                                     std::span<const DrawItem> sprites) const = 0;
   /// Whether opaque tiles are known to fill `area` at all times.

@@ -224,6 +224,21 @@ def test_scatter_follows_terrain_density_and_seed():
     assert scattered(density=0) == {}
 
 
+@pytest.mark.parametrize("projection", ["square", "staggered"])
+def test_jitter_spreads_props_over_their_cells(projection):
+    make_assets(projection)
+
+    def places(jitter):
+        made = build(rows=["g" * 20] * 20, projection=projection,
+                     scatter=[{"tileset": "props.json", "terrain": "grass", "density": 1, "jitter": jitter}])
+        return np.array([(prop["x"], prop["y"]) for prop in made.layers["objects"]["objects"]])
+    moved = places(0.75)
+    offsets = abs(moved[:, None] - places(0)) / (16 if projection == "square" else (32, 16))
+    distances = offsets.max(2) if projection == "square" else offsets.sum(2)
+    assert 0.3 < distances.min(1).max() <= 0.375 and len(set(distances.argmin(1))) == 400
+    assert (np.diff(moved[:, 1]) >= 0).all()
+
+
 @pytest.mark.parametrize("projection", PROJECTIONS)
 def test_costs_are_those_of_the_cheapest_paths(projection):
     make_assets(projection)

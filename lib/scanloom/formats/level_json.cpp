@@ -162,7 +162,8 @@ LevelObject read_level_object(const JsonField& field, Level& level) {
 }
 
 Scatter read_scatter(const JsonField& field, Level& level) {
-  field.allow_keys({"tileset", "tile", "terrain", "density", "seed", "name", "type", "solid", "properties"});
+  field.allow_keys(
+      {"tileset", "tile", "terrain", "density", "jitter", "seed", "name", "type", "solid", "properties"});
   Scatter scatter{read_prop(field, level)};
   if (const auto tiles = field.find("tile")) {
     for (const JsonField& tile : one_or_more(*tiles))
@@ -170,6 +171,7 @@ Scatter read_scatter(const JsonField& field, Level& level) {
   }
   for (const JsonField& terrain : one_or_more(field["terrain"])) scatter.terrains.push_back(terrain.text());
   scatter.density = field["density"].number(0, 1);
+  scatter.jitter = field.number_or("jitter", 0, 0, 1);
   scatter.seed = field.integer_or("seed", static_cast<int>(level.seed), 0, INT_MAX);
   return scatter;
 }

@@ -23,6 +23,8 @@ constexpr const char* way_name(WayKind kind) {
 
 /// Of legend entries, of tilesets, and of the different sets of properties that one level's cells have.
 constexpr int most_level_kinds = 4096;
+/// Placed and scattered together.
+constexpr int most_level_objects = 1 << 21;
 
 /// What a legend entry says about its cells, or a line or an object changes about those under it.
 struct CellTraits {
@@ -90,6 +92,8 @@ struct Scatter {
   std::vector<std::string> terrains = {};
   /// The share of free cells that get one.
   double density = 0;
+  /// The share of its cell, around the centre, within which each one stands.
+  double jitter = 0;
   uint64_t seed = 0;
 };
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "scanloom/base/error.hpp"
+#include "scanloom/base/limits.hpp"
 #include "scanloom/base/text.hpp"
 #include "scanloom/ops/cell_lattice.hpp"
 
@@ -49,8 +50,13 @@ Point cell_centre(const Projection& projection, Point cell) {
   return projection.cell_to_pixel(cell) + Point{projection.box().w / 2, projection.box().h / 2};
 }
 
-RealPoint object_position(const Projection& projection, Point cell) {
-  return pixel_to_object(projection, to_real(cell_centre(projection, cell)));
+/// Where the anchor goes.
+Point object_pixel(const Projection& projection, const PlacedObject& object) {
+  const Point shift = object.shift;
+  const Point doubled =
+      projection.kind == ProjectionKind::square ? shift + shift : Point{shift.x - shift.y, shift.x + shift.y};
+  return cell_centre(projection, object.cell) +
+         Point{doubled.x * projection.box().w / 2000, doubled.y * projection.box().h / 2000};
 }
 
 MapObject map_object_of(const PlacedObject& placed, const Projection& projection, const MapTileset& source) {
@@ -60,7 +66,7 @@ MapObject map_object_of(const PlacedObject& placed, const Projection& projection
                                         : own->area.size();
   MapObject object{.name = placed.prop->name,
                    .type = placed.prop->type,
-                   .at = object_position(projection, placed.cell),
+                   .at = pixel_to_object(projection, to_real(object_pixel(projection, placed))),
                    .size = to_real({size.w, size.h}),
                    .gid = source.first_gid + placed.tile,
                    .properties = placed.prop->properties};
@@ -84,6 +90,7 @@ std::vector<PlacedObject> place_objects(const Level& level, const TerrainSet& se
     const std::vector<int> tiles = scatter_tiles(scatter, level, tilesets[scatter.prop.tileset].tileset);
     const uint64_t terrains = scatter_terrains(scatter, set);
     const auto chance = static_cast<uint64_t>(scatter.density * density_steps);
+    const int reach = std::min(static_cast<int>(scatter.jitter * 500), 499);
     // Entries with one seed must not all want the same cells.
     const uint64_t seed = scatter.seed | ++number << 32;
     for (int y = 0; y < taken.height(); ++y) {
@@ -91,7 +98,11 @@ std::vector<PlacedObject> place_objects(const Level& level, const TerrainSet& se
         if (taken[{x, y}] != 0 || (terrains >> ground[{x, y}].terrain & 1) == 0) continue;
         Random random = cell_random(seed, {x, y});
         if (random.below(density_steps) >= chance) continue;
-        placed.push_back({&scatter.prop, tiles[random.below(tiles.size())], {x, y}});
+        placed.push_back({&scatter.prop,
+                          tiles[random.below(tiles.size())],
+                          {x, y},
+                          {random.between(-reach, reach), random.between(-reach, reach)}});
+        limits::check(std::ssize(placed), most_level_objects, "objects");
         taken[{x, y}] = 1;
       }
     }
@@ -102,7 +113,7 @@ std::vector<PlacedObject> place_objects(const Level& level, const TerrainSet& se
 Layer objects_layer(std::vector<PlacedObject> objects, const Projection& projection,
                     const std::vector<MapTileset>& tilesets) {
   std::ranges::stable_sort(objects, {}, [&](const PlacedObject& object) {
-    const Point pixel = projection.cell_to_pixel(object.cell);
+    const Point pixel = object_pixel(projection, object);
     return std::pair(pixel.y, pixel.x);
   });
   // Tiled's own sort goes by an object's y, which on a diamond map is not the screen's.
@@ -118,8 +129,10 @@ Layer objects_layer(std::vector<PlacedObject> objects, const Projection& project
 Layer marks_layer(Point start, const std::vector<Point>& goals, const Projection& projection) {
   Layer layer{.kind = LayerKind::objects, .name = "marks", .visible = false};
   const auto mark = [&](const char* type, Point cell) {
-    layer.objects.push_back(
-        {.name = type, .type = type, .at = object_position(projection, cell), .is_point = true});
+    layer.objects.push_back({.name = type,
+                             .type = type,
+                             .at = pixel_to_object(projection, to_real(cell_centre(projection, cell))),
+                             .is_point = true});
   };
   mark("start", start);
   for (const Point goal : goals) mark("goal", goal);

@@ -12,6 +12,8 @@ struct PlacedObject {
   const Prop* prop = nullptr;
   int tile = 0;
   Point cell = {};
+  /// From the cell's centre, in thousandths of a cell to the east and south.
+  Point shift = {};
 };
 
 /// The level's objects, then those that it scatters. Scattering fills each cell once at most, and none that
@@ -19,7 +21,7 @@ struct PlacedObject {
 std::vector<PlacedObject> place_objects(const Level& level, const TerrainSet& set, const LevelGround& ground,
                                         const std::vector<MapTileset>& tilesets, Grid<uint8_t> taken);
 
-/// The objects with their anchors on their cells' centres, from back to front.
+/// The objects with their anchors on their places, from back to front.
 Layer objects_layer(std::vector<PlacedObject> objects, const Projection& projection,
                     const std::vector<MapTileset>& tilesets);
 

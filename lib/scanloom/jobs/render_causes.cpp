@@ -1,6 +1,7 @@
 #include "scanloom/jobs/render_causes.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "scanloom/base/limits.hpp"
 #include "scanloom/base/path.hpp"
@@ -47,25 +48,18 @@ std::vector<Cause> causes_in_frame(const RenderShot& shot, int64_t time, const G
   return causes;
 }
 
-/// The frames of a filmstrip lie side by side, so their pixels add up; those of a GIF lie on each other.
-std::vector<Cause> causes_in_all_frames(const RenderShot& shot, bool filmstrip,
-                                        const Grid<uint8_t>& changed) {
-  constexpr size_t most_gif_frames_traced = 32;
-  const size_t count = shot.moments.size();
+/// The causes in `moments`, whose frames lie side by side in `changed`.
+std::vector<Cause> causes_side_by_side(const RenderShot& shot, std::span<const Moment> moments,
+                                       const Grid<uint8_t>& changed) {
   const Size size = shot.frame_size();
-  if (changed.height() != size.h || changed.width() != size.w * static_cast<int64_t>(filmstrip ? count : 1))
-    return {};
+  if (changed.height() != size.h || changed.width() != size.w * std::ssize(moments)) return {};
   std::vector<Cause> all;
-  for (size_t i = 0; i < count; i += filmstrip ? 1 : 1 + (count - 1) / most_gif_frames_traced) {
-    const int left = filmstrip ? static_cast<int>(i) * size.w : 0;
-    for (const Cause& cause : causes_in_frame(shot, shot.moments[i].time, changed, left)) {
-      const auto same = std::ranges::find_if(
-          all, [&](const Cause& other) { return other.what == cause.what && other.file == cause.file; });
-      if (same == all.end()) {
-        all.push_back(cause);
-      } else {
-        same->pixels = filmstrip ? same->pixels + cause.pixels : std::max(same->pixels, cause.pixels);
-      }
+  std::map<std::pair<std::string, std::string>, size_t> positions;
+  for (int i = 0; i < std::ssize(moments); ++i) {
+    for (const Cause& cause : causes_in_frame(shot, moments[i].time, changed, i * size.w)) {
+      const auto [entry, is_new] = positions.try_emplace({cause.what, cause.file}, all.size());
+      if (is_new) all.push_back({0, cause.what, cause.file});
+      all[entry->second].pixels += cause.pixels;
     }
   }
   std::ranges::stable_sort(all, std::greater{}, &Cause::pixels);
@@ -82,7 +76,7 @@ bool may_have_rendered(const RenderSubject& subject, const RenderOptions& option
 }  // namespace
 
 std::vector<Cause> render_causes(const Job& job, Context& context, const std::string& output,
-                                 const Grid<uint8_t>& changed) {
+                                 const Grid<uint8_t>& changed, int frame) {
   const auto* render = dynamic_cast<const RenderJob*>(&job);
   if (render == nullptr) return {};
   RenderOptions options = render->options();
@@ -90,12 +84,11 @@ std::vector<Cause> render_causes(const Job& job, Context& context, const std::st
   const std::string wanted = normal_path(output);
   for (const RenderSubject& subject : list_render_subjects(context.files, job.inputs, job.output, options)) {
     if (!may_have_rendered(subject, options, wanted)) continue;
-    RenderShot shot = set_up_shot(context.loader, subject, options);
-    if (!options.series) return causes_in_all_frames(shot, options.filmstrip, changed);
-    for (size_t i = 0; i < shot.moments.size(); ++i) {
-      if (normal_path(series_frame_path(subject, i)) != wanted) continue;
-      shot.moments = {shot.moments[i]};
-      return causes_in_all_frames(shot, false, changed);
+    const RenderShot shot = set_up_shot(context.loader, subject, options);
+    if (options.filmstrip) return causes_side_by_side(shot, shot.moments, changed);
+    for (int i = 0; i < std::ssize(shot.moments); ++i) {
+      if (options.series ? normal_path(series_frame_path(subject, i)) == wanted : i == frame)
+        return causes_side_by_side(shot, {&shot.moments[i], 1}, changed);
     }
   }
   return {};

@@ -99,8 +99,8 @@ class GoldenCheck : public Job {
       }
       pair.actual = made.path;
       pair.options = looser_of(step.settings.comparing, settings_.comparing);
-      pair.explain = [&step, path = made.path](Context& context, const Grid<uint8_t>& changed, int) {
-        return describe_causes(render_causes(*step.job, context, path, changed));
+      pair.explain = [&step, path = made.path](Context& context, const Grid<uint8_t>& changed, int frame) {
+        return describe_causes(render_causes(*step.job, context, path, changed, frame));
       };
     });
     if (made_image) return;

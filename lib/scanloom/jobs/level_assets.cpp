@@ -11,16 +11,13 @@
 #include "scanloom/model/pixels.hpp"
 #include "scanloom/ops/anchored_tileset.hpp"
 #include "scanloom/ops/terrain_tilesets.hpp"
+#include "scanloom/workspace/maps.hpp"
 #include "scanloom/workspace/sheets.hpp"
 
 namespace scanloom {
 namespace {
 
 constexpr int way_tile_count = 16;
-
-Tileset load_level_tileset(Loader&, const std::string& path) {
-  throw Error("Tiled tilesets are not read here").in(path);
-}
 
 bool names_tiled_tileset(const std::string& path) {
   return file_extension(path) == ".tsx" || file_extension(path) == ".tsj";
@@ -105,7 +102,7 @@ class LevelAssetLoader {
   MapTileset objects(const std::string& reference) {
     const std::string path = existing(level_path_, reference);
     if (names_tiled_tileset(path))
-      return {.source = from_map(path), .tileset = load_level_tileset(loader_, path)};
+      return {.source = from_map(path), .tileset = load_tiled_tileset(loader_, path)};
     std::vector<Frame> frames = load_frames(loader_, path).frames;
     for (Frame& frame : frames) {
       if (!frame.anchor) frame.anchor = Point{frame.image.width() / 2, frame.image.height() - 1};
@@ -139,8 +136,10 @@ class LevelAssetLoader {
 
   /// A copy for the map to hold, since its tiles get direction flags.
   Tileset tiled_way(const std::string& path) {
-    Tileset tileset = load_level_tileset(loader_, path);
+    Tileset tileset = load_tiled_tileset(loader_, path);
     const auto rebase = [&](ImageReference& image) {
+      if (!image.embedded.empty())
+        throw Error("its picture is embedded").hint("save that as a file of its own");
       if (!image.path.empty()) image.path = from_map(existing(path, image.path));
     };
     rebase(tileset.image);

@@ -113,7 +113,8 @@ def test_tiles_stand_on_their_anchors_in_a_tiled_map(extension):
     for cell, (x, y, w, h, (ax, ay)) in enumerate(TILES):
         art = source[y:y + h, x:x + w]
         expected[10 - ay:, 10 * cell - ax:][:h, :w] = art * art[..., 2:3]
-    layer = {"type": "tilelayer", "name": "props", "width": 4, "height": 2, "data": [1, 2, 3, 4, 0, 0, 0, 0]}
+    layer = {"type": "tilelayer", "name": "props", "width": 4, "height": 2, "visible": True, "opacity": 1,
+             "data": [1, 2, 3, 4, 0, 0, 0, 0]}
     write("map.tmj", {"type": "map", "orientation": "orthogonal", "width": 4, "height": 2, "tilewidth": 10,
                       "tileheight": 10, "layers": [layer],
                       "tilesets": [{"firstgid": 1, "source": f"set/t.{extension}"}]})

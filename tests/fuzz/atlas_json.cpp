@@ -7,7 +7,7 @@ namespace scanloom {
 void fuzz_atlas_json(ByteView bytes) {
   const AtlasPage page = read_atlas_page(Json::parse(bytes));
   write_atlas_page(page);
-  const Image sheet({{16, 16}});
+  const Image sheet(ImageLayout{{16, 16}});
   for (const AtlasFrame& frame : page.frames) {
     if (frame.source_size.area() <= 1 << 16) cut_atlas_frame(sheet, frame);
   }

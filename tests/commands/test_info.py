@@ -64,6 +64,18 @@ def test_an_atlas():
     assert (facts["format"], facts["size"], facts["frames"]) == ("atlas", [9, 6], 2)
 
 
+def test_a_map():
+    write("a.tmx", '''<map orientation="isometric" width="2" height="1" tilewidth="32" tileheight="16">
+      <tileset firstgid="1" source="ground.tsx"/>
+      <group name="all">
+        <layer name="sea" width="2" height="1" visible="0"><data encoding="csv">1,0</data></layer>
+      </group>
+    </map>''')
+    assert facts_of("a.tmx")["layers"][1] == {"name": "sea", "kind": "tiles", "visible": False}
+    assert scanloom("info", "a.tmx").stdout == (
+        'a.tmx: tmx map, diamond, 2x1 cells, 32x16 tiles, 1 tileset, layers "all" "sea"\n')
+
+
 def test_a_folder_with_one_bad_file():
     for name in ("a10.png", "a2.png"):
         write_image(f"art/{name}", [[1]])

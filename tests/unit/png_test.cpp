@@ -29,15 +29,23 @@ Bytes plainly_filtered(PngFilter filter, ByteView row, ByteView above, size_t st
   return filtered;
 }
 
-void expect_plain_filtering(ByteView row, ByteView above, size_t step) {
+/// The first row of `rows` is only the one above.
+void expect_plain_filtering(const Image& rows, size_t step) {
   for (const PngFilter filter :
        {PngFilter::none, PngFilter::sub, PngFilter::up, PngFilter::average, PngFilter::paeth}) {
-    const Bytes expected = plainly_filtered(filter, row, above, step);
-    Bytes out(row.size());
-    filter_row(filter, row, above, step, out);
-    EXPECT_EQ(out, expected) << "filter " << static_cast<int>(filter) << ", step " << step;
-    unfilter_row(filter, expected, above, step, out);
-    EXPECT_TRUE(std::ranges::equal(out, row)) << "filter " << static_cast<int>(filter) << ", step " << step;
+    SCOPED_TRACE(testing::Message() << "filter " << static_cast<int>(filter) << ", step " << step);
+    ByteWriter stored;
+    for (int y = 1; y < rows.height(); ++y) {
+      Bytes filtered(rows.width());
+      filter_row(filter, rows.row(y), rows.row(y - 1), step, filtered);
+      EXPECT_EQ(filtered, plainly_filtered(filter, rows.row(y), rows.row(y - 1), step));
+      stored.u8(static_cast<uint8_t>(filter));
+      stored.append(filtered);
+    }
+    const ByteView expected = rows.bytes().subspan(rows.width());
+    Bytes restored(expected.size());
+    unfilter_rows(stored.view(), rows.row(0), step, restored);
+    EXPECT_TRUE(std::ranges::equal(restored, expected));
   }
 }
 
@@ -46,11 +54,11 @@ void expect_plain_filtering(ByteView row, ByteView above, size_t step) {
 TEST(Png, FilterKernelsMatchThePlainVersion) {
   for (const int step : {1, 2, 3, 4, 6, 8}) {
     for (const int width : {1, 2, 3, 31, 33, 700}) {
-      Image rows = noise_image({width * step, 2}, PixelKind::grey, width);
-      expect_plain_filtering(rows.row(1), rows.row(0), step);
+      Image rows = noise_image({width * step, 4}, PixelKind::grey, width);
+      expect_plain_filtering(rows, step);
       // Few levels bring out Paeth's ties.
       for (uint8_t& sample : rows.bytes()) sample %= 5;
-      expect_plain_filtering(rows.row(1), rows.row(0), step);
+      expect_plain_filtering(rows, step);
     }
   }
 }

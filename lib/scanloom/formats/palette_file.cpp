@@ -70,6 +70,10 @@ std::optional<PaletteFormat> palette_format_for_extension(std::string_view exten
   return static_cast<PaletteFormat>(found - extensions.begin());
 }
 
+bool is_palette_extension(std::string_view extension) {
+  return palette_format_for_extension(extension) && extension != ".txt" && extension != ".json";
+}
+
 bool holds_translucency(PaletteFormat format) {
   return format == PaletteFormat::gpl || format == PaletteFormat::paintnet || format == PaletteFormat::png ||
          format == PaletteFormat::json;

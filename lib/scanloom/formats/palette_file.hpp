@@ -18,6 +18,8 @@ enum class PaletteFormat { vga, jasc, riff, gpl, act, hex, paintnet, png, json }
 const std::vector<std::string_view>& palette_format_names();
 /// The format that is written for an extension such as `.pal`.
 std::optional<PaletteFormat> palette_format_for_extension(std::string_view extension);
+/// Whether such a file in a folder is taken for a palette. `.txt` and `.json` files are only when named.
+bool is_palette_extension(std::string_view extension);
 /// Whether entries keep an alpha between 0 and 255.
 bool holds_translucency(PaletteFormat format);
 

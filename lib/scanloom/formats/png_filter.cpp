@@ -1,8 +1,11 @@
 #include "scanloom/formats/png_filter.hpp"
 
-#include <algorithm>
+#include <fmt/core.h>
+
+#include <array>
 #include <cstring>
 
+#include "scanloom/base/error.hpp"
 #include "scanloom/base/vector_kernel.hpp"
 
 namespace scanloom {
@@ -60,36 +63,44 @@ template <PngFilter filter>
   }
 }
 
+/// The pixels to the left of those to undo: first in the row above, then in each of `height` rows.
+template <size_t height>
+using LeftLanes = std::array<PixelLanes, height + 1>;
+
 /// Moves `count` bytes, which may run into the next pixel, because 4 and 8 are quicker than 3 and 6.
-template <PngFilter filter, size_t count>
-[[gnu::always_inline]] inline void undo_pixel(FilterRows rows, size_t at, PixelLanes& left,
-                                              PixelLanes& corner) {
-  const PixelLanes up = load_lanes<count>(rows.above + at);
-  // Adding as bytes wraps them, and leaves the high half of each lane 0.
-  left = PixelLanes(LaneBytes(load_lanes<count>(rows.in + at)) +
-                    LaneBytes(filter_guess<filter>(left, up, corner)));
-  corner = up;
-  store_lanes<count>(left, rows.out + at);
+template <PngFilter filter, size_t count, size_t height>
+[[gnu::always_inline]] inline void undo_column(FilterRows rows, size_t at, LeftLanes<height>& left) {
+  PixelLanes up = load_lanes<count>(rows.above + at);
+#pragma GCC unroll 2
+  for (size_t y = 0; y < height; ++y) {
+    const PixelLanes residue = load_lanes<count>(rows.in + y * (rows.size + 1) + at);
+    // Adding as bytes wraps them, and leaves the high half of each lane 0.
+    const auto pixel =
+        PixelLanes(LaneBytes(residue) + LaneBytes(filter_guess<filter>(left[y + 1], up, left[y])));
+    store_lanes<count>(pixel, rows.out + y * rows.size + at);
+    left[y] = up;
+    up = pixel;
+  }
+  left[height] = up;
 }
 
-template <PngFilter filter, size_t step>
+template <PngFilter filter, size_t step, size_t height>
 [[gnu::always_inline]] inline void undo_pixels(FilterRows rows) {
-  PixelLanes left{};
-  PixelLanes corner{};
+  constexpr size_t quick_count = step % 3 == 0 ? step / 3 * 4 : step;
+  LeftLanes<height> left{};
   size_t at = 0;
-  for (; at + step < rows.size; at += step)
-    undo_pixel<filter, step + step / 3 * (step % 3 == 0)>(rows, at, left, corner);
-  undo_pixel<filter, step>(rows, at, left, corner);
+  for (; at + step < rows.size; at += step) undo_column<filter, quick_count, height>(rows, at, left);
+  undo_column<filter, step, height>(rows, at, left);
 }
 
-template <PngFilter filter>
+template <PngFilter filter, size_t height = 1>
 [[gnu::always_inline]] inline void undo_filter(FilterRows rows, size_t step) {
-  if (step == 1) undo_pixels<filter, 1>(rows);
-  if (step == 2) undo_pixels<filter, 2>(rows);
-  if (step == 3) undo_pixels<filter, 3>(rows);
-  if (step == 4) undo_pixels<filter, 4>(rows);
-  if (step == 6) undo_pixels<filter, 6>(rows);
-  if (step == 8) undo_pixels<filter, 8>(rows);
+  if (step == 1) undo_pixels<filter, 1, height>(rows);
+  if (step == 2) undo_pixels<filter, 2, height>(rows);
+  if (step == 3) undo_pixels<filter, 3, height>(rows);
+  if (step == 4) undo_pixels<filter, 4, height>(rows);
+  if (step == 6) undo_pixels<filter, 6, height>(rows);
+  if (step == 8) undo_pixels<filter, 8, height>(rows);
 }
 
 SCANLOOM_VECTOR_KERNEL void filter_kernel(PngFilter filter, FilterRows rows, size_t step) {
@@ -110,14 +121,34 @@ SCANLOOM_VECTOR_KERNEL void unfilter_kernel(PngFilter filter, FilterRows rows, s
   }
 }
 
+/// Each pixel of a row waits for the one before it, which leaves the processor time for a second row.
+SCANLOOM_VECTOR_KERNEL void unfilter_paeth_pair_kernel(FilterRows rows, size_t step) {
+  undo_filter<PngFilter::paeth, 2>(rows, step);
+}
+
 }  // namespace
 
 void filter_row(PngFilter filter, ByteView row, ByteView above, size_t step, std::span<uint8_t> filtered) {
   filter_kernel(filter, {row.data(), above.data(), filtered.data(), row.size()}, step);
 }
 
-void unfilter_row(PngFilter filter, ByteView filtered, ByteView above, size_t step, std::span<uint8_t> row) {
-  unfilter_kernel(filter, {filtered.data(), above.data(), row.data(), row.size()}, step);
+void unfilter_rows(ByteView stored, ByteView above, size_t step, std::span<uint8_t> rows) {
+  const size_t length = above.size();
+  while (!rows.empty()) {
+    const auto filter = static_cast<PngFilter>(stored[0]);
+    if (filter > PngFilter::paeth) throw Error(fmt::format("a row has the unknown filter {}", stored[0]));
+    const bool pair = filter == PngFilter::paeth && rows.size() > length && stored[length + 1] == stored[0];
+    const FilterRows next{&stored[1], above.data(), rows.data(), length};
+    if (pair) {
+      unfilter_paeth_pair_kernel(next, step);
+    } else {
+      unfilter_kernel(filter, next, step);
+    }
+    const size_t count = pair ? 2 : 1;
+    above = rows.subspan((count - 1) * length, length);
+    rows = rows.subspan(count * length);
+    stored = stored.subspan(count * (length + 1));
+  }
 }
 
 }  // namespace scanloom

@@ -1,8 +1,7 @@
 #pragma once
 
 // PNG's row filters, which store each byte less a guess from the bytes to its left, above and above-left.
-// `step` is the bytes of a pixel: 1, 2, 3, 4, 6 or 8. The rows of one call are equally long and do not
-// overlap.
+// `step` is the bytes of a pixel: 1, 2, 3, 4, 6 or 8. All rows are as long as `above`, and none overlap.
 
 #include "scanloom/base/bytes.hpp"
 
@@ -11,6 +10,8 @@ namespace scanloom {
 enum class PngFilter : uint8_t { none, sub, up, average, paeth };
 
 void filter_row(PngFilter filter, ByteView row, ByteView above, size_t step, std::span<uint8_t> filtered);
-void unfilter_row(PngFilter filter, ByteView filtered, ByteView above, size_t step, std::span<uint8_t> row);
+
+/// Fills `rows` from as many in `stored`, each after its filter's number. An unknown filter is an Error.
+void unfilter_rows(ByteView stored, ByteView above, size_t step, std::span<uint8_t> rows);
 
 }  // namespace scanloom

@@ -1,5 +1,3 @@
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 
@@ -29,15 +27,8 @@ FilteredRows inflate_png_rows(InflateStream& stream, const PngHeader& header, Si
 Bytes unfilter_png_rows(const uint8_t* filtered, int count, size_t step, Bytes& above) {
   const size_t length = above.size();
   Bytes rows(length * count);
-  ByteView previous = above;
-  for (int y = 0; y < count; ++y, filtered += length + 1) {
-    const auto filter = static_cast<PngFilter>(*filtered);
-    if (filter > PngFilter::paeth) throw Error(fmt::format("a row has the unknown filter {}", *filtered));
-    const std::span row(&rows[y * length], length);
-    unfilter_row(filter, {filtered + 1, length}, previous, step, row);
-    previous = row;
-  }
-  std::ranges::copy(previous, above.begin());
+  unfilter_rows({filtered, (length + 1) * count}, above, step, rows);
+  std::ranges::copy(ByteView(rows).last(length), above.begin());
   return rows;
 }
 

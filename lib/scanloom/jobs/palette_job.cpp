@@ -15,10 +15,8 @@
 namespace scanloom {
 namespace {
 
-/// `.txt` and `.json` files are read when they are named, but in a folder they are seldom palettes.
 bool is_palette_source_extension(std::string_view extension) {
-  return is_image_extension(extension) ||
-         (palette_format_for_extension(extension) && extension != ".txt" && extension != ".json");
+  return is_image_extension(extension) || is_palette_extension(extension);
 }
 
 PaletteFormat palette_format_to_write(std::optional<PaletteFormat> asked, const std::string& output) {

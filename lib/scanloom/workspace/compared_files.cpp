@@ -31,8 +31,7 @@ RowSource& ComparedFile::rows(int frame) const {
 }
 
 bool is_compared_extension(std::string_view extension) {
-  return is_image_extension(extension) ||
-         (palette_format_for_extension(extension) && extension != ".txt" && extension != ".json");
+  return is_image_extension(extension) || is_palette_extension(extension);
 }
 
 bool names_a_palette(std::string_view path) {

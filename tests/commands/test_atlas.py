@@ -58,7 +58,8 @@ def test_pages_are_cut_back_into_the_same_frames():
     frames = write_walk(30)
     pages = result_of("atlas", "art", "-o", "sheet.png", "--trim", "--extrude", 1, "--max-size", 100)["pages"]
     assert len(pages) > 2 and all(max(Image.open(page["image"]).size) <= 100 for page in pages)
-    assert load_json("sheet.json")["meta"]["related_multi_packs"] == [f"sheet-{n + 1}.json" for n in range(1, len(pages))]
+    others = load_json("sheet.json")["meta"]["related_multi_packs"]
+    assert others == [f"sheet-{n + 1}.json" for n in range(1, len(pages))]
     scanloom("convert", "sheet.json", "--to", "png", "-o", "back")
     back = {name.rpartition("/")[2]: name for name in tree("back")}
     assert len(back) == len(frames)
@@ -96,7 +97,8 @@ def test_anchors_are_fractions_of_the_untrimmed_frame(anchor, fractions):
 
 def test_sources_keep_their_timing_and_anchors():
     write_image("art/tiles.png", noise(4, 8, 3))
-    write("art/props.json", {"image": "tiles.png", "tiles": [{"x": x, "y": 0, "w": 4, "h": 4, "anchor": [1, 3]} for x in (0, 4)]})
+    tiles = [{"x": x, "y": 0, "w": 4, "h": 4, "anchor": [1, 3]} for x in (0, 4)]
+    write("art/props.json", {"image": "tiles.png", "tiles": tiles})
     first, second = (Image.fromarray(solid(3, 3, color)) for color in (RED, (0, 0, 255)))
     first.save("art/fire.gif", save_all=True, append_images=[second], duration=[40, 250])
     scanloom("atlas", "art", "art/props.json", "-o", "sheet.png")
@@ -132,6 +134,14 @@ def test_palettes_that_disagree_give_rgba():
     assert Image.open("sheet.png").mode == "RGBA"
     scanloom("atlas", "a.png", "b.pcx", "-o", "sheet.png", "--transparent", 0, "--trim", "--padding", 0)
     assert sorted(indices_of("sheet.png").flat) == [1, 2]
+
+
+def test_trimming_needs_a_transparent_index():
+    write_image("a.pcx", [[0, 2, 0]], PALETTE)
+    assert "--transparent" in scanloom("atlas", "a.pcx", "-o", "sheet.png", "--trim").stderr
+    assert not scanloom("atlas", "a.pcx", "-o", "sheet.png", "--trim", "--transparent", 0).stderr
+    assert indices_of("sheet.png").tolist() == [[2]]
+    assert "b.png" in refusal("atlas", write_image("b.png", noise(2, 2, 3)), "-o", "sheet.png", "--transparent", 0)
 
 
 def test_reads_the_array_form_with_rotation_and_tags():
@@ -171,3 +181,10 @@ def test_bad_input_writes_nothing():
     message = refusal("atlas", "art/a.png", write("b.png", "?"), write("c.gif", "?"), "-o", "out/sheet.png")
     assert "b.png" in message and "c.gif" in message
     assert not tree("out")
+
+
+def test_a_stored_sheet_still_opens():
+    stored = load_json(ROOT / "tests/fixtures/atlas_json/hash.json")
+    write_image("sheet.png", noise(31, 44, 3))
+    scanloom("atlas", write("sheet.json", stored), "-o", "again/sheet.png", "--trim")
+    assert load_json("again/sheet.json") == stored

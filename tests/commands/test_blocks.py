@@ -100,4 +100,5 @@ def test_stored_scenes_still_open():
     ({"max-side": 31}, "map.png: 32x32 is too large"),
 ])
 def test_a_wrong_scene_is_refused(keys, words):
-    assert words in refusal("render", write("scene.json", {"view": "blocks", "heightmap": "map.png", **keys}), "-o", "a.png")
+    write("scene.json", {"view": "blocks", "heightmap": "map.png", **keys})
+    assert words in refusal("render", "scene.json", "-o", "a.png")

@@ -1,5 +1,6 @@
 import shutil
 import subprocess
+import time
 from pathlib import Path
 
 import numpy as np
@@ -50,6 +51,20 @@ def test_runs_at_once_lose_no_time():
     runs = [subprocess.Popen([BINARY, *command], stdout=subprocess.DEVNULL) for command in commands]
     assert [run.wait() for run in runs] == [0] * len(runs)
     assert listed("record") == [3, None, 3, 3]
+
+
+def test_a_killed_run_leaves_the_old_time_or_the_new():
+    best = 100
+    scanloom("catalog", "maps", "--record", "tiny", "--seconds", best)
+    for seconds in range(99, 69, -1):
+        command = [BINARY, "catalog", "maps", "--record", "tiny", "--seconds", str(seconds)]
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL) as run:
+            time.sleep(seconds % 15 / 2000)
+            run.kill()
+        stored = load_json(record_of("tiny"))["seconds"]
+        assert stored in (best, seconds)
+        best = stored
+    assert listed("record", "--record", "tiny", "--seconds", 1)[-1] == 1
 
 
 def test_records_outlive_the_maps_folder():

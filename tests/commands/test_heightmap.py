@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image
-from support import (colors_of, load_json, noise, refusal, result_of, scanloom, solid, tree, validate, write,
+from support import (ROOT, colors_of, load_json, noise, refusal, result_of, scanloom, solid, tree, validate, write,
                      write_image)
 
 
@@ -22,6 +22,19 @@ def twice_height(pixels):
 
 def samples(path):
     return np.array(Image.open(path))
+
+
+def specified_cubes(crc, width, height, count):
+    """The generator as docs/formats/heightmap.md gives it."""
+    state, cells = crc, [[(width - 1) // 2, height - 1]]
+    while len(cells) <= count:
+        z = state = (state + 0x9E3779B97F4A7C15) % 2 ** 64
+        z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9 % 2 ** 64
+        z = (z ^ z >> 27) * 0x94D049BB133111EB % 2 ** 64
+        y, x = divmod((z ^ z >> 31) % (width * height), width)
+        if [x, y] not in cells:
+            cells.append([x, y])
+    return cells[1:]
 
 
 def write_colliding(first, second):
@@ -41,7 +54,8 @@ def read_glb(path):
     position = json.loads(data[20:20 + text_length])["accessors"][0]
     layout = [("position", "<f4", 3), ("normal", "<f4", 3), ("color", "<u2", 4)]
     vertices = np.frombuffer(data, layout, position["count"], 28 + text_length)
-    assert (vertices["position"].min(0).tolist(), vertices["position"].max(0).tolist()) == (position["min"], position["max"])
+    assert vertices["position"].min(0).tolist() == position["min"]
+    assert vertices["position"].max(0).tolist() == position["max"]
     return vertices["position"], vertices["color"]
 
 
@@ -62,6 +76,18 @@ def test_heights_start_camera_and_preview():
     assert data["camera"]["at"] == pytest.approx([150, 75, needed.max()], abs=1e-4)
     assert data["preview"] == f"Previews/{data['crc']}.png" and Image.open("out/" + data["preview"]).size == (128, 64)
     validate(load_json(f"out/Previews/{data['crc']}.json"), "record")
+
+
+@pytest.mark.parametrize("width, height, count", [(4, 3, 11), (1, 11, 3), (64, 48, 200)])
+def test_cubes_follow_the_specification(width, height, count):
+    scanloom("heightmap", write_image("a.png", noise(height, width, 3)), "-o", "out", "--cubes", count)
+    assert load_json("out/a.json")["cubes"] == specified_cubes(int(crc_of("a.png"), 16), width, height, count)
+
+
+def test_the_published_vector_gives_the_stored_map():
+    scanloom("heightmap", write_image("a.png", np.arange(48).reshape(3, 4, 4)), "-o", "out")
+    assert load_json("out/a.json") == load_json(ROOT / "tests/fixtures/heightmap_json/map.json")
+    assert crc_of("a.png") == "e8617ce6"
 
 
 def test_a_preview_averages_the_pixels():
@@ -107,7 +133,8 @@ def test_pictures_with_one_crc_never_share_a_record():
 def test_painting_makes_a_new_map():
     pixels = noise(70, 6, 3)
     write_image("art/a.png", pixels)
-    scanloom("heightmap", "art", "-o", "out", "--paint", "5,69,#ff0000", "--paint", "0,1,#10203000", "--export", "image")
+    scanloom("heightmap", "art", "-o", "out", "--paint", "5,69,#ff0000", "--paint", "0,1,#10203000",
+             "--export", "image")
     expected = colors_of("art/a.png")
     expected[69, 5], expected[1, 0] = (255, 0, 0, 255), 0
     assert np.array_equal(colors_of("out/a.png"), expected)
@@ -132,7 +159,8 @@ def test_a_flat_map_is_one_box_in_linear_colour():
     scanloom("heightmap", write_image("a.png", solid(30, 20, (255, 128, 5))), "-o", "out", "--export", "glb")
     positions, colors = read_glb("out/a.glb")
     assert len(positions) == 5 * 4 and positions.max(0).tolist() == [30, 13, 20]
-    assert (colors == [65535, round(((128 / 255 + .055) / 1.055) ** 2.4 * 65535), round(5 / 255 / 12.92 * 65535), 65535]).all()
+    linear = np.array([1, ((128 / 255 + .055) / 1.055) ** 2.4, 5 / 255 / 12.92, 1])
+    assert (colors == np.rint(linear * 65535)).all()
 
 
 def test_a_mesh_past_the_limit_is_refused():
@@ -167,15 +195,17 @@ def test_a_truncated_picture_leaves_its_old_files():
     assert tree("out", hidden=True) == before
 
 
-@pytest.mark.parametrize("flags", [["--export", "obj"], ["--paint", "1,#ff0000"], ["--paint", "1,1,red"], ["--aspect", "4/0"]])
+@pytest.mark.parametrize("flags", ["--export obj", "--paint 1,#ff0000", "--paint 1,1,red", "--aspect 4/0"])
 def test_wrong_values_are_usage_errors(flags):
-    assert flags[0] in refusal("heightmap", write_image("a.png", noise(4, 4)), "-o", "out", *flags, status=2)
+    flag, value = flags.split()
+    assert flag in refusal("heightmap", write_image("a.png", noise(4, 4)), "-o", "out", flag, value, status=2)
 
 
 def test_builds_keep_records_and_remake_what_is_lost():
     write_colliding("art/a.png", "art/b.png")
     write_image("art/c.png", noise(5, 5, 3))
-    write("scanloom.json", {"steps": [{"tool": "heightmap", "inputs": ["art"], "output": "$out/maps", "export": "r16"}]})
+    step = {"tool": "heightmap", "inputs": ["art"], "output": "$out/maps", "export": "r16"}
+    write("scanloom.json", {"steps": [step]})
     scanloom("build")
     clean = tree("build")
     for name in clean:

@@ -8,6 +8,7 @@
 #include "scanloom/jobs/anchor_option.hpp"
 #include "scanloom/jobs/batch.hpp"
 #include "scanloom/jobs/compression_option.hpp"
+#include "scanloom/jobs/conversion.hpp"
 #include "scanloom/jobs/frame_inputs.hpp"
 #include "scanloom/jobs/spr_palette_option.hpp"
 #include "scanloom/ops/atlas_frames.hpp"
@@ -68,6 +69,7 @@ class AtlasJob : public Job {
                     "Milliseconds for frames that have no duration of their own (default 100)");
     options.flag("numeric-keys", numeric_keys_,
                  "Key the frames 0, 1, ..., as Phaser's Aseprite loader wants");
+    declare_transparent(options, transparent_);
     declare_spr_palette(options, reading_);
     declare_compression(options, compression_);
   }
@@ -91,6 +93,11 @@ class AtlasJob : public Job {
     Sprite sprite = gather_atlas_frames(load_sources(context), file_stem(sheet_path));
     Diagnostics warnings;
     unify_frame_pixels(sprite.frames, warnings);
+    if (const Image& first = sprite.frames[0].image;
+        rules_.trim && first.indexed() && !first.palette().transparent_index()) {
+      warnings.warn(
+          "no index is transparent, so --trim leaves every frame whole; name one with --transparent");
+    }
     context.diagnostics.add_for_file(sheet_path, warnings);
     if (numeric_keys_) {
       for (size_t i = 0; i < sprite.frames.size(); ++i) sprite.frames[i].name = std::to_string(i);
@@ -108,6 +115,9 @@ class AtlasJob : public Job {
     std::vector<AtlasSource> sources;
     for (Sprite& sprite : sources_.load(context, reading_)) {
       const Input& input = sources_.files()[sources.size()];
+      sprite.frames = in_file(input.path, [&] {
+        return with_key_applied(std::move(sprite.frames), transparent_, input.path, context.diagnostics);
+      });
       sources.push_back({input.path, without_extension(input.name), std::move(sprite)});
     }
     return sources;
@@ -117,6 +127,7 @@ class AtlasJob : public Job {
   AnchorOption anchor_;
   bool numeric_keys_ = false;
   Compression compression_ = Compression::fast;
+  std::optional<TransparentKey> transparent_;
   ImageReadOptions reading_;
   FrameInputs sources_;
 };

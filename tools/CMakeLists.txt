@@ -9,7 +9,7 @@ set_target_properties(scanloom_cli PROPERTIES OUTPUT_NAME scanloom EXPORT_NAME c
 target_link_libraries(scanloom_cli PRIVATE scanloom::scanloom fmt::fmt CLI11::CLI11 Threads::Threads)
 
 # Links that make each tool a command of its own.
-set(links ${SCANLOOM_JOB_NAMES} build check init)
+set(links ${SCANLOOM_JOB_NAMES} build check init schema)
 list(TRANSFORM links PREPEND scanloom-)
 list(APPEND links pcx2spr)
 foreach(link IN LISTS links)

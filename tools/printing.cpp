@@ -5,6 +5,7 @@
 
 #include <cstdio>
 
+#include "scanloom/base/path.hpp"
 #include "scanloom/jobs/batch.hpp"
 #include "scanloom/jobs/conflicts.hpp"
 #include "scanloom/workspace/staged_file.hpp"
@@ -63,6 +64,8 @@ int conclude(Outcome outcome, const CommonFlags& flags, const Disk& disk, const 
     for (const Error& error : item.errors) print_message("error", error.what());
     text += item.report.text;
   }
+  if (outcome.status() != Status::done && !flags.json && disk.system_path(".") != ".")
+    print_message("note", "relative paths above start from " + normal_path(disk.system_path(".")));
   print_out(flags.json ? outcome.document().dump() : text);
   return static_cast<int>(outcome.status());
 }

@@ -68,7 +68,7 @@ def test_an_unchanged_file_is_not_read_again(game):
     libc, in_open = ctypes.CDLL(None), 0x20
     with open(libc.inotify_init(), "rb", buffering=0) as events:
         libc.inotify_add_watch(events.fileno(), b"art", in_open)
-        draw(2, 9)
+        os.utime("art/walk2.pcx")
         scanloom("build")
         assert set(re.findall(rb"walk\d", events.read(1 << 16))) == {b"walk2"}
 

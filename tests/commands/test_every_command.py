@@ -81,6 +81,13 @@ def test_clashing_outputs_stop_everything():
     assert "b.png" in message and "b.bmp" in message and os.listdir() == ["art"]
 
 
+def test_a_refused_run_begins_no_record():
+    write_image("art/a.png", noise(9, 9, 3))
+    write_image("art/a.bmp", noise(9, 9, 3, seed=2))
+    refusal("heightmap", "art", "-o", "out")
+    assert os.listdir() == ["art"]
+
+
 @pytest.mark.parametrize("output", ["art/a.png", "./art/../art/a.png", "link/a.png"])
 def test_an_input_is_never_overwritten(output):
     picture("art/a.png")

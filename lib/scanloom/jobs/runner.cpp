@@ -140,6 +140,9 @@ class JobRun {
 
   /// Ends the run with nothing put in place.
   Outcome abandon() {
+    for (size_t index = 0; index < staged_.size(); ++index) {
+      if (staged_[index]) keeping_errors(outcome_.items[index], [&] { staged_[index]->take_back(); });
+    }
     for (ItemOutcome& item : outcome_.items) item.trace.written.clear();
     return std::move(outcome_);
   }

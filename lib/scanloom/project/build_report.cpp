@@ -69,7 +69,7 @@ Outcome report_build(const Project& project, BuildResult result, const BuildRepo
   const std::vector<Rebuilt> rebuilt = list_rebuilt(project, result, settings.dry_run);
   result.own.report.text = build_text(rebuilt, result, settings);
   if (settings.json) result.own.report.json = build_keys(project, rebuilt, result);
-  result.own.trace.seen.push_back({.path = project.file, .stamp = project.disk.stamp(project.file)});
+  result.own.trace.seen.push_back({.path = project.file, .stamp = project.stamp});
 
   Outcome whole;
   size_t count = 1;

@@ -163,7 +163,7 @@ Project load_project(const std::string& path, const std::string& out) {
   }
   Project project{Disk(parent_folder(file)), file_name(file), "", "", {}};
   if (!out.empty()) project.out = project.disk.canonical(here.absolute(out));
-  in_file(file, [&] { parse_project(here.read(file), project); });
+  in_file(file, [&] { parse_project(here.read(file, &project.stamp), project); });
   return project;
 }
 

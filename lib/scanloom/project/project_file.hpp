@@ -33,6 +33,8 @@ struct Project {
   std::string out;
   std::string golden;
   std::vector<Step> steps;
+  /// Of `file`, from before it was read.
+  Stamp stamp = {};
 };
 
 constexpr std::string_view default_project_file = "scanloom.json";

@@ -1,7 +1,5 @@
 #include "scanloom/project/state_store.hpp"
 
-#include <fcntl.h>
-
 #include "scanloom/base/path.hpp"
 #include "scanloom/workspace/staged_file.hpp"
 
@@ -64,13 +62,8 @@ void StateStore::journal(const std::vector<Output>& outputs) {
                      : project_.disk.relative(entry.path, project_.out);
   }
   const std::lock_guard lock(mutex_);
-  if (!journal_.is_open()) {
-    const std::string path = project_.disk.system_path(journal_file_);
-    journal_ = Descriptor(::open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666));
-  }
-  if (!journal_.is_open() || !journal_.write_all(encode_journal_entries(entries))) {
-    throw system_error(journal_file_, "write it");
-  }
+  if (!journal_.is_open()) journal_ = project_.disk.open_to_append(journal_file_);
+  if (!journal_.write_all(encode_journal_entries(entries))) throw system_error(journal_file_, "write it");
 }
 
 void StateStore::save(const BuildState& state) {

@@ -89,7 +89,7 @@ class StepRunner {
     }
     if (const Step* blocker = turn_.blocker(); build_.settings.dry_run && blocker != nullptr) {
       if (!item.errors.empty() || (run_.doubt.empty() && !item.reason.empty())) {
-        item.reason = fmt::format("it follows {} ({})", blocker->place, blocker->command->name);
+        item.reason = fmt::format("it reads what {} ({}) may change", blocker->place, blocker->command->name);
       }
       item.errors.clear();
     }

@@ -159,6 +159,12 @@ bool Disk::remove_empty_folder(const std::string& folder) const {
   return ::rmdir(system_path(folder).c_str()) == 0;
 }
 
+Descriptor Disk::open_to_append(const std::string& path) const {
+  Descriptor file(::open(system_path(path).c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666));
+  if (!file.is_open()) throw system_error(path, "write it");
+  return file;
+}
+
 Descriptor Disk::lock(const std::string& path) const {
   const int access = stamp(path).kind == FileKind::folder ? O_RDONLY : O_RDWR | O_CREAT;
   Descriptor held(::open(system_path(path).c_str(), access | O_CLOEXEC, 0666));

@@ -77,6 +77,8 @@ class Disk {
   void remove_file(const std::string& path) const;
   /// Returns whether the folder was empty and is gone.
   bool remove_empty_folder(const std::string& folder) const;
+  /// An absent file is made.
+  [[nodiscard]] Descriptor open_to_append(const std::string& path) const;
   /// Waits until no other process or thread holds the lock of a file or folder, and holds it while the result
   /// lives. An absent path is made as an empty file.
   [[nodiscard]] Descriptor lock(const std::string& path) const;

@@ -93,7 +93,7 @@ void ItemFiles::remove(const std::string& path) {
 void ItemFiles::update(const std::string& path,
                        const std::function<std::optional<Bytes>(const std::optional<Bytes>&)>& change) {
   const Disk& disk = workspace_.disk();
-  disk.make_folders(parent_folder(path));
+  workspace_.note_new_folders(disk.make_folders(parent_folder(path)));
   // The file itself is replaced by each change, so the lock is its folder's.
   const Descriptor lock = disk.lock(parent_folder(path));
   std::optional<Bytes> old;
@@ -101,6 +101,10 @@ void ItemFiles::update(const std::string& path,
   const std::optional<Bytes> changed = in_file(path, [&] { return change(old); });
   // Only a file that was there can have anything to lose in a power cut.
   if (changed) write_whole_file(disk, path, *changed, /*durable=*/old.has_value());
+  if (changed && !old) {
+    const std::lock_guard guard(mutex_);
+    started_.emplace_back(path, *changed);
+  }
   // A rebuild makes the file again if it is lost, but does not care what the user has put in it.
   record({.of = Observation::Of::kind, .path = normal_path(path), .stamp = {disk.stamp(path).kind}});
 }
@@ -116,6 +120,14 @@ std::vector<Output> ItemFiles::finish() {
     outputs.push_back(std::move(pending->output));
   }
   return outputs;
+}
+
+void ItemFiles::take_back() {
+  const Disk& disk = workspace_.disk();
+  for (const auto& [path, content] : started_) {
+    const Descriptor lock = disk.lock(parent_folder(path));
+    if (disk.read(path) == content) disk.remove_file(path);
+  }
 }
 
 void ItemFiles::commit() {

@@ -40,6 +40,8 @@ class ItemFiles : public Files {
   std::vector<Observation> take_observations() { return std::move(seen_); }
   /// Puts the files in place and makes the removals.
   void commit();
+  /// For a job that is refused as a whole: removes the files that update() began, unless changed since.
+  void take_back();
 
  private:
   struct Pending {
@@ -63,6 +65,7 @@ class ItemFiles : public Files {
   std::vector<Observation> seen_;
   std::vector<std::unique_ptr<Pending>> pending_;
   std::vector<std::string> removals_;
+  std::vector<std::pair<std::string, Bytes>> started_;
 };
 
 }  // namespace scanloom

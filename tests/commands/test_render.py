@@ -146,6 +146,11 @@ def test_one_bad_scene_does_not_stop_the_batch():
     assert list(tree("shots")) == ["scene.png"]
 
 
+def test_json_of_another_kind_is_refused_with_what_to_do():
+    assert "scanloom level" in refusal("render", write("level.json", {"legend": {}}), "-o", "out.png")
+    assert 'needs a "view"' in refusal("render", write("scene.json", {"size": [1, 1]}), "-o", "out.png")
+
+
 def test_a_scene_reads_the_output_folder_and_its_depfile_names_every_file():
     write("scenes/a.json", {"view": "flat", "size": [2, 2], "sprites": [{"frames": "$out/walk*.png"}]})
     assert draw("scenes/a.json", "--out", "hero", "--depfile", "out.d")[0, 0, 0] == 1
@@ -162,6 +167,7 @@ def test_a_scene_reads_the_output_folder_and_its_depfile_names_every_file():
     (["-o", "out/a.png", "--region", "8,0,5,5"], 3, "outside the picture, which is 8x2"),
     (["-o", "out/a.png", "--fit"], 3, "nothing is drawn"),
     (["-o", "out/a.png", "--frame", 0], 3, "are for sprites"),
+    (["-o", "out/a.png", "--hide-layer", "roofs"], 3, "are for maps"),
     (["-o", "out/a.png", "--tilesize", 8], 3, "needs a map"),
     (["-o", "out/a.gif", "--duration", 2000000000, "--fps", 50], 3, "65535 frames"),
     (["-o", "out/a.gif", "--scale", 4096, "--duration", 1000, "--fps", 50], 3, "over the limit"),

@@ -5,6 +5,7 @@
 #include "scanloom/formats/raycast_scene_json.hpp"
 #include "scanloom/render/blocks_view.hpp"
 #include "scanloom/render/flat_view.hpp"
+#include "scanloom/render/map_view.hpp"
 #include "scanloom/render/raycast_view.hpp"
 
 namespace scanloom {
@@ -25,8 +26,9 @@ std::vector<Clip> stand_in_clips(const std::vector<ClipSource>& sources) {
 }
 
 std::unique_ptr<View> stand_in_flat_view(FlatScene scene) {
-  if (!scene.map.empty()) return nullptr;
   FlatArt art{stand_in_clips(scene.clips)};
+  Diagnostics warnings;
+  if (!scene.map.empty()) art.map = map_view({{ProjectionKind::diamond, {8, 4}}, {4, 4}}, {}, warnings);
   return flat_view(std::move(scene), std::move(art));
 }
 

@@ -80,7 +80,7 @@ TEST(AtlasPages, EveryFrameComesBackThroughTheJson) {
   Random random(2);
   Sprite sprite;
   for (int i = 0; i < 60; ++i) {
-    Image image({{random.between(1, 14), random.between(1, 14)}});
+    Image image(ImageLayout{{random.between(1, 14), random.between(1, 14)}});
     paste(noise_image({9, 9}, PixelKind::rgba, i % 50), image,
           {random.between(-9, 5), random.between(-3, 5)});
     for (int y = 0; y < image.height(); ++y) {

@@ -68,6 +68,12 @@ std::vector<JsonField> JsonField::items() const {
   return fields;
 }
 
+std::vector<JsonField> JsonField::one_or_more() const {
+  std::vector<JsonField> values = is_array() ? items() : std::vector{*this};
+  if (values.empty()) throw error("the list is empty");
+  return values;
+}
+
 std::vector<JsonField> JsonField::items(size_t count) const {
   if (!is_array() || value_->get_if<Json::Array>()->size() != count) {
     throw expected(fmt::format("an array of {} values", count));

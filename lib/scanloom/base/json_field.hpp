@@ -31,6 +31,8 @@ class JsonField {
   [[nodiscard]] std::vector<JsonField> items() const;
   /// The items of an array that must have exactly `count`.
   [[nodiscard]] std::vector<JsonField> items(size_t count) const;
+  /// The items of an array that is not empty, or any other value alone.
+  [[nodiscard]] std::vector<JsonField> one_or_more() const;
 
   [[nodiscard]] int integer(int least, int most) const;
   [[nodiscard]] int64_t integer64(int64_t least, int64_t most) const;

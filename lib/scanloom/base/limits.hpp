@@ -9,6 +9,7 @@ namespace scanloom::limits {
 
 constexpr int64_t file_bytes = int64_t{1} << 30;
 constexpr int64_t json_bytes = int64_t{1} << 28;
+constexpr int64_t palette_text_bytes = 1 << 20;
 /// Of JSON values, XML elements, layer groups, and files that refer to files.
 constexpr int nesting = 128;
 
@@ -20,6 +21,11 @@ constexpr int64_t rendered_pixels = int64_t{1} << 34;
 constexpr int frames = 65535;
 constexpr int spr_side = 255;
 constexpr int palette_colors = 256;
+/// Each scan of a progressive file costs a pass over the picture. Encoders write about ten.
+constexpr int jpeg_scans = 256;
+constexpr int atlas_side = 1 << 14;
+/// Of padding, and of extrusion.
+constexpr int atlas_margin = 256;
 
 /// Of one layer, and of a level.
 constexpr int64_t map_cells = int64_t{1} << 26;
@@ -31,6 +37,15 @@ constexpr int tileset_tiles = 1 << 20;
 /// Of any position, offset or anchor, either way from 0, so that sums of a few fit an int.
 constexpr int coordinate = 1 << 26;
 
+constexpr int terrains = 64;
+constexpr int terrain_variants = 16;
+/// Of legend entries, of tilesets, and of the different sets of properties that one level's cells have.
+constexpr int level_kinds = 4096;
+/// Placed and scattered together.
+constexpr int level_objects = 1 << 21;
+
+constexpr int heightmap_cubes = 1'000'000;
+constexpr int resampled_side = 1 << 14;
 constexpr int64_t mesh_triangles = 4'000'000;
 
 /// Throws "`found` `what` is over the limit of `limit`" when it is.

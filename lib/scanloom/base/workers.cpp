@@ -22,6 +22,8 @@ int processor_count() {
   return std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
 }
 
+}  // namespace
+
 /// One call of for_each. The pool's mutex guards the members after `next`.
 struct SharedLoop {
   const std::function<void(size_t)>& task;
@@ -38,9 +40,7 @@ struct SharedLoop {
 };
 
 /// The loop whose task this thread is in.
-thread_local const SharedLoop* current_loop = nullptr;
-
-}  // namespace
+static thread_local const SharedLoop* current_loop = nullptr;
 
 class Workers::Pool {
  public:

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "scanloom/base/limits.hpp"
 #include "scanloom/formats/exif.hpp"
 #include "scanloom/formats/image_checks.hpp"
 #include "scanloom/formats/jpeg_scan.hpp"
@@ -24,9 +25,6 @@ enum JpegMarker : uint8_t {
   jpeg_interval = 0xDD,
   jpeg_exif = 0xE1,
 };
-
-/// Each scan of a progressive file costs a pass over the picture. Encoders write about ten.
-constexpr int jpeg_most_scans = 256;
 
 struct JpegComponent {
   int id = 0;
@@ -122,7 +120,7 @@ JpegScan read_jpeg_scan_header(ByteReader in, JpegState& state) {
 }
 
 void check_jpeg_scan(const JpegScan& scan, ByteReader& in, JpegState& state) {
-  limits::check(++state.scans, jpeg_most_scans, "scans");
+  limits::check(++state.scans, limits::jpeg_scans, "scans");
   for (int64_t left = scan.units; left > 0;) {
     const int64_t count = state.restart_interval > 0 ? std::min<int64_t>(state.restart_interval, left) : left;
     const ByteView coded = take_jpeg_coded(in);

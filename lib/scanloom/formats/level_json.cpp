@@ -20,19 +20,11 @@ std::vector<JsonField> level_list(const JsonField& parent, std::string_view key)
   return list ? list->items() : std::vector<JsonField>{};
 }
 
-/// The items of a list that has some, or a lone value as a list of one.
-std::vector<JsonField> one_or_more(const JsonField& field) {
-  if (!field.is_array()) return {field};
-  std::vector<JsonField> items = field.items();
-  if (items.empty()) throw field.error("the list is empty");
-  return items;
-}
-
 /// The position of the path in `paths`, where it is added if it is new.
 int tileset_position(std::vector<std::string>& paths, const JsonField& field) {
   const auto position = std::ranges::find(paths, field.text()) - paths.begin();
-  if (position == most_level_kinds)
-    throw field.error(fmt::format("a level can use {} tilesets at most", most_level_kinds));
+  if (position == limits::level_kinds)
+    throw field.error(fmt::format("a level can use {} tilesets at most", limits::level_kinds));
   if (position == std::ssize(paths)) paths.push_back(field.text());
   return static_cast<int>(position);
 }
@@ -80,9 +72,9 @@ LegendEntry read_legend_entry(const JsonField& field, Level& level) {
 
 void read_legend(const JsonField& field, Level& level) {
   const std::vector<JsonField> members = field.members();
-  if (members.empty() || members.size() > most_level_kinds) {
+  if (members.empty() || members.size() > limits::level_kinds) {
     throw field.error(
-        fmt::format("a legend has 1 to {} entries, and this has {}", most_level_kinds, members.size()));
+        fmt::format("a legend has 1 to {} entries, and this has {}", limits::level_kinds, members.size()));
   }
   for (const JsonField& member : members) level.legend.push_back(read_legend_entry(member, level));
 }
@@ -92,7 +84,7 @@ std::vector<HeightBand> read_height_bands(const JsonField& field, const std::vec
   std::ranges::transform(legend, keys.begin(),
                          [](const LegendEntry& entry) { return std::string_view(entry.key); });
   std::vector<HeightBand> bands;
-  for (const JsonField& item : one_or_more(field)) {
+  for (const JsonField& item : field.one_or_more()) {
     item.allow_keys({"up-to", "cell"});
     const int up_to = item.integer_or("up-to", 255, 0, 255);
     if (!bands.empty() && up_to <= bands.back().up_to) {
@@ -166,10 +158,10 @@ Scatter read_scatter(const JsonField& field, Level& level) {
       {"tileset", "tile", "terrain", "density", "jitter", "seed", "name", "type", "solid", "properties"});
   Scatter scatter{read_prop(field, level)};
   if (const auto tiles = field.find("tile")) {
-    for (const JsonField& tile : one_or_more(*tiles))
+    for (const JsonField& tile : tiles->one_or_more())
       scatter.tiles.push_back(tile.integer(0, limits::tileset_tiles));
   }
-  for (const JsonField& terrain : one_or_more(field["terrain"])) scatter.terrains.push_back(terrain.text());
+  for (const JsonField& terrain : field["terrain"].one_or_more()) scatter.terrains.push_back(terrain.text());
   scatter.density = field["density"].number(0, 1);
   scatter.jitter = field.number_or("jitter", 0, 0, 1);
   scatter.seed = field.integer_or("seed", static_cast<int>(level.seed), 0, INT_MAX);

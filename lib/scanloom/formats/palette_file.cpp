@@ -97,7 +97,9 @@ std::optional<PaletteFormat> detect_palette_format(ByteView bytes, std::string_v
   }
   if (bytes.size() == counted_act_bytes) return PaletteFormat::act;
   if (bytes.size() == raw_palette_bytes && named != PaletteFormat::act) return PaletteFormat::vga;
-  return named;
+  // Any text reader says that UTF-16 is the fault, where a binary one would blame the size.
+  const bool is_utf16 = as_text(bytes).starts_with("\xFF\xFE") || as_text(bytes).starts_with("\xFE\xFF");
+  return is_utf16 && bytes.size() != raw_palette_bytes ? PaletteFormat::jasc : named;
 }
 
 Palette decode_palette(ByteView bytes, PaletteFormat format, int pal_bits) {

@@ -33,8 +33,7 @@ struct PaletteLine {
 };
 
 std::vector<PaletteLine> palette_lines(ByteView bytes) {
-  constexpr int64_t most_bytes = 1 << 20;
-  limits::check(std::ssize(bytes), most_bytes, "bytes of palette text");
+  limits::check(std::ssize(bytes), limits::palette_text_bytes, "bytes of palette text");
   std::string_view text = file_text(bytes);
   if (text.ends_with('\x1A')) text.remove_suffix(1);  // DOS editors end a file so.
   std::vector<PaletteLine> lines;
@@ -195,10 +194,9 @@ std::string encode_paintnet_palette(const Palette& palette, Diagnostics& warning
 Palette decode_json_palette(ByteView bytes) {
   const Json document = Json::parse(bytes);
   const JsonField root(document);
-  const JsonField colors = root["colors"];
   root.allow_document_keys({"colors"});
   Palette palette;
-  for (const JsonField& color : colors.items()) {
+  for (const JsonField& color : root["colors"].items()) {
     if (palette.size() == limits::palette_colors) {
       throw color.error(fmt::format("a palette holds at most {} colours", limits::palette_colors));
     }

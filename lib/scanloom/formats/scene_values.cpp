@@ -23,12 +23,6 @@ struct ClipFields {
   }
 };
 
-std::vector<JsonField> one_or_more(const JsonField& field) {
-  std::vector<JsonField> items = field.is_array() ? field.items() : std::vector{field};
-  if (items.empty()) throw field.expected("at least one value");
-  return items;
-}
-
 FrameChoice read_frame_choice(const JsonField& field) {
   if (field.is_text()) return field.text();
   return field.integer(0, limits::tileset_tiles);
@@ -44,7 +38,7 @@ void read_clip_choice(const ClipFields& fields, bool frames_are_choices, ClipSou
     if (key == "animation") {
       source.animation = read_reference(*field);
     } else if (key == "frames") {
-      for (const JsonField& item : one_or_more(*field)) source.frames.push_back(read_frame_choice(item));
+      for (const JsonField& item : field->one_or_more()) source.frames.push_back(read_frame_choice(item));
     } else {
       source.frames.push_back(read_frame_choice(*field));
     }
@@ -57,13 +51,13 @@ ClipSource read_clip_source(const ClipFields& fields) {
   const std::optional<JsonField> image = fields.find("image");
   const std::optional<JsonField> frames = fields.find("frames");
   if (!image && !frames) throw fields.entry.error(R"(the key "image" or "frames" is missing)");
-  for (const JsonField& file : image ? std::vector{*image} : one_or_more(*frames)) {
+  for (const JsonField& file : image ? std::vector{*image} : frames->one_or_more()) {
     source.files.push_back(read_reference(file));
   }
   source.first_of_sheet = image.has_value();
   read_clip_choice(fields, image.has_value(), source);
   if (const std::optional<JsonField> duration = fields.find("duration")) {
-    for (const JsonField& item : one_or_more(*duration))
+    for (const JsonField& item : duration->one_or_more())
       source.durations.push_back(item.integer(1, longest_frame_duration));
   }
   if (const std::optional<JsonField> key = fields.find("transparent")) {

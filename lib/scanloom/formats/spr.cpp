@@ -34,12 +34,15 @@ Image decode_spr(ByteView file, Palette palette) {
   return image;
 }
 
+void check_spr_size(Size size) {
+  if (size.w <= limits::spr_side && size.h <= limits::spr_side) return;
+  throw Error(fmt::format("{}x{} is larger than an SPR frame can be ({}x{})", size.w, size.h,
+                          limits::spr_side, limits::spr_side))
+      .hint("cut it with --grid");
+}
+
 Bytes encode_spr(const Image& image) {
-  if (image.width() > limits::spr_side || image.height() > limits::spr_side) {
-    throw Error(fmt::format("{}x{} is larger than an SPR frame can be ({}x{})", image.width(), image.height(),
-                            limits::spr_side, limits::spr_side))
-        .hint("cut it with --grid");
-  }
+  check_spr_size(image.size());
   Bytes file(2 + image.bytes().size());
   file[0] = static_cast<uint8_t>(image.width());
   file[1] = static_cast<uint8_t>(image.height());

@@ -13,6 +13,8 @@ bool is_spr(ByteView file);
 void check_spr(ByteView file);
 /// The picture takes `palette`, with entry 0 transparent and every other one opaque.
 Image decode_spr(ByteView file, Palette palette);
+/// Throws when a frame of this size is larger than an SPR can be.
+void check_spr_size(Size size);
 /// The indices of an indexed picture, as they are.
 Bytes encode_spr(const Image& image);
 

@@ -13,8 +13,8 @@ namespace {
 
 std::vector<Terrain> read_terrain_list(const JsonField& field) {
   const std::vector<JsonField> items = field.items();
-  if (items.empty() || items.size() > most_terrains)
-    throw field.expected(fmt::format("1 to {} terrains", most_terrains));
+  if (items.empty() || items.size() > limits::terrains)
+    throw field.expected(fmt::format("1 to {} terrains", limits::terrains));
   std::vector<Terrain> terrains;
   for (const JsonField& item : items) {
     item.allow_keys({"name", "image"});
@@ -44,7 +44,7 @@ TerrainSet parse_terrain_set(const Json& document) {
   }
   set.iso = root.boolean_or("iso", false);
   set.tile = read_terrain_tile(root["tile"]);
-  set.variants = root.integer_or("variants", 1, 1, most_terrain_variants);
+  set.variants = root.integer_or("variants", 1, 1, limits::terrain_variants);
   set.base = root["base"].text();
   set.terrains = read_terrain_list(root["terrains"]);
   return set;

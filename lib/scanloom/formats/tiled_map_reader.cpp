@@ -20,12 +20,12 @@ RealPoint tiled_pair(const TiledNode& node, const char* x, const char* y, double
 }
 
 MapObject read_tiled_object(const TiledNode& node) {
-  constexpr double most_degrees = 1e9;
+  constexpr double most_rotation = 1e9;
   MapObject object{node.integer_or("id", 0, INT32_MIN, INT32_MAX), node.text("name"), read_tiled_type(node),
                    tiled_pair(node, "x", "y")};
   object.gid = node.unsigned_or_zero("gid");
   if (node.has("width") || node.has("height")) object.size = tiled_pair(node, "width", "height");
-  object.rotation = node.number("rotation", -most_degrees, most_degrees);
+  object.rotation = node.number("rotation", -most_rotation, most_rotation);
   object.visible = node.flag("visible");
   object.opacity = node.number("opacity", 0, 1);
   object.is_point = node.is_xml() ? node.child("point").has_value() : node.flag("point").value_or(false);
@@ -43,11 +43,16 @@ std::optional<LayerKind> tiled_layer_kind(const TiledNode& node) {
   return static_cast<LayerKind>(found - types.begin());
 }
 
-Layer read_layer_look(const TiledNode& node, LayerKind kind) {
+Layer read_layer_look(const TiledNode& node, LayerKind kind, Diagnostics& warnings) {
   Layer layer{kind, node.text("name")};
   layer.visible = node.flag("visible").value_or(true);
   layer.opacity = node.number("opacity", 0, 1).value_or(1);
-  layer.tint = node.color("tintcolor").value_or(layer.tint);
+  if (const std::string tint = node.text("tintcolor"); tint.starts_with('#')) {
+    layer.tint = *node.color("tintcolor");
+  } else if (!tint.empty()) {
+    warnings.warn(fmt::format("{}: the tint \"{}\" is ignored; write it as #rrggbb or #aarrggbb",
+                              layer_name(layer), tint));
+  }
   // Before Tiled 0.15 an image layer's x and y were its offset.
   const bool old_offset = kind == LayerKind::image && !node.has("offsetx") && !node.has("offsety");
   layer.offset = old_offset ? tiled_pair(node, "x", "y") : tiled_pair(node, "offsetx", "offsety");
@@ -70,13 +75,14 @@ void read_layer_content(const TiledNode& node, const TileMap& map, int64_t& tota
   }
 }
 
-std::vector<Layer> read_tiled_layers(const TiledNode& parent, const TileMap& map, int64_t& total_cells) {
+std::vector<Layer> read_tiled_layers(const TiledNode& parent, const TileMap& map, int64_t& total_cells,
+                                     Diagnostics& warnings) {
   std::vector<Layer> layers;
   for (const TiledNode& node : parent.children("layers", "")) {
     const std::optional<LayerKind> kind = tiled_layer_kind(node);
     if (!kind) continue;
-    Layer& layer = layers.emplace_back(read_layer_look(node, *kind));
-    if (kind == LayerKind::group) layer.layers = read_tiled_layers(node, map, total_cells);
+    Layer& layer = layers.emplace_back(read_layer_look(node, *kind, warnings));
+    if (kind == LayerKind::group) layer.layers = read_tiled_layers(node, map, total_cells, warnings);
     try {
       read_layer_content(node, map, total_cells, layer);
     } catch (const Error& error) {
@@ -100,7 +106,7 @@ Projection read_tiled_projection(const TiledNode& root) {
   stagger = {root.choice("staggeraxis", {"y", "x"}) == 1, root.choice("staggerindex", {"odd", "even"}) == 1};
   if (projection.kind == ProjectionKind::hexagonal)
     stagger.side =
-        root.integer_or("hexsidelength", 0, 0, stagger.columns ? projection.tile.w : projection.tile.h);
+        root.integer_or("hexsidelength", 0, 0, stagger.columns ? projection.box().w : projection.box().h);
   return projection;
 }
 
@@ -118,7 +124,7 @@ void take_slide_property(TileMap& map) {
   map.properties.erase(marker);
 }
 
-TileMap read_map_node(const TiledNode& root) {
+TileMap read_map_node(const TiledNode& root, Diagnostics& warnings) {
   check_tiled_root(root, "map");
   TileMap map{read_tiled_projection(root), {}, root.flag("infinite").value_or(false)};
   const int least = map.infinite ? 0 : 1;
@@ -132,7 +138,7 @@ TileMap read_map_node(const TiledNode& root) {
     map.tilesets.push_back(read_listed_tileset(node));
   std::ranges::stable_sort(map.tilesets, {}, &MapTileset::first_gid);
   int64_t total_cells = 0;
-  map.layers = read_tiled_layers(root, map, total_cells);
+  map.layers = read_tiled_layers(root, map, total_cells, warnings);
   return map;
 }
 
@@ -143,12 +149,12 @@ bool is_tiled_map(const Json& document) {
          (document.find("orientation") != nullptr || document.find("tilesets") != nullptr);
 }
 
-TileMap read_tiled_map(ByteView bytes) {
-  return read_map_node(TiledDocument(bytes).root());
+TileMap read_tiled_map(ByteView bytes, Diagnostics& warnings) {
+  return read_map_node(TiledDocument(bytes).root(), warnings);
 }
 
-TileMap read_tiled_map(const Json& document) {
-  return read_map_node(TiledNode(JsonField(document)));
+TileMap read_tiled_map(const Json& document, Diagnostics& warnings) {
+  return read_map_node(TiledNode(JsonField(document)), warnings);
 }
 
 ObjectTemplate read_tiled_template(ByteView bytes) {

@@ -17,9 +17,6 @@
 namespace scanloom {
 namespace {
 
-constexpr int most_atlas_side = 1 << 14;
-constexpr int most_atlas_margin = 256;
-
 /// `center` and `bottom` stay exact fractions, which whole pixels cannot give on an odd side.
 void set_atlas_anchor(const AnchorOption& anchor, AtlasRules& rules) {
   if (anchor.kind == AnchorOption::Kind::pixel) rules.anchor = anchor.pixel;
@@ -57,11 +54,11 @@ class AtlasJob : public Job {
  public:
   void declare(Options& options) override {
     options.flag("trim", rules_.trim, "Leave out each frame's transparent margin");
-    options.integer("padding", rules_.packing.padding, 0, most_atlas_margin,
+    options.integer("padding", rules_.packing.padding, 0, limits::atlas_margin,
                     "Pixels between frames (default 1)");
-    options.integer("extrude", rules_.extrude, 0, most_atlas_margin,
+    options.integer("extrude", rules_.extrude, 0, limits::atlas_margin,
                     "Repeat each frame's edge pixels this many times");
-    options.integer("max-size", rules_.packing.max_side, 1, most_atlas_side,
+    options.integer("max-size", rules_.packing.max_side, 1, limits::atlas_side,
                     "The longest side of a page; the rest goes on further pages (default 4096)");
     options.flag("power-of-two", rules_.packing.power_of_two, "Make each page's sides powers of two");
     anchor_.declare(options);

@@ -1,7 +1,5 @@
 #include "scanloom/jobs/conversion.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "scanloom/base/hash.hpp"
@@ -19,18 +17,6 @@ namespace {
 /// Keys that are mere positions, as some packers write them, make poor file names.
 bool has_file_name_key(const Frame& frame) {
   return !frame.name.empty() && !parse_integer(frame.name);
-}
-
-std::string path_for_atlas_key(const std::string& folder, const std::string& key) {
-  std::string name = key;
-  std::ranges::replace(name, '\\', '/');
-  name = normal_path(is_image_extension(file_extension(name)) ? without_extension(name) : name);
-  if (name == "." || name == ".." || name.starts_with("../") || name.starts_with('/') ||
-      name.find('\0') != std::string::npos) {
-    throw Error(fmt::format("the frame key {} names no file inside the output folder", Json(key).dump_line()))
-        .hint("rename the frame, or give -o a file name to number the frames");
-  }
-  return join_path(folder, name);
 }
 
 }  // namespace
@@ -57,13 +43,17 @@ std::string Conversion::load_palettes(Loader& loader) {
 }
 
 std::vector<Frame> Conversion::load(Loader& loader, const std::string& path) const {
-  std::vector<Frame> frames = load_frames(loader, path, read).frames;
-  if (frames.empty()) throw Error("it holds no frames").in(path);
-  return with_key_applied(std::move(frames), transparent, path, loader.diagnostics);
+  return with_key_applied(load_some_frames(loader, path, read), transparent, path, loader.diagnostics);
 }
 
 SharedPaletteRules Conversion::own_palette_rules(int bits) const {
   return {.bits = bits, .reserved = rules.reserved, .for_spr = rules.for_spr, .key = key_color(transparent)};
+}
+
+std::vector<Frame> load_some_frames(Loader& loader, const std::string& path, const ImageReadOptions& read) {
+  std::vector<Frame> frames = load_frames(loader, path, read).frames;
+  if (frames.empty()) throw Error("it holds no frames").in(path);
+  return frames;
 }
 
 std::vector<Frame> with_key_applied(std::vector<Frame> frames, const std::optional<TransparentKey>& key,
@@ -103,8 +93,8 @@ std::vector<std::string> frame_paths(const std::string& output, const Input& inp
   std::vector<std::string> paths;
   for (const Frame& frame : frames) {
     const int number = static_cast<int>(paths.size()) + 1;
-    paths.push_back(
-        (by_key ? path_for_atlas_key(parent_folder(base), frame.name) : series_stem(base, number)) + ending);
+    paths.push_back((by_key ? join_path(parent_folder(base), frame.name) : series_stem(base, number)) +
+                    ending);
   }
   return paths;
 }

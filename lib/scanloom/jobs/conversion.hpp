@@ -29,6 +29,9 @@ struct Conversion {
   [[nodiscard]] SharedPaletteRules own_palette_rules(int bits) const;
 };
 
+/// The frames of an image, atlas or tileset. A file without any is an Error.
+std::vector<Frame> load_some_frames(Loader& loader, const std::string& path, const ImageReadOptions& read);
+
 /// The frames of the file at `path` with `--transparent`, if given, applied.
 std::vector<Frame> with_key_applied(std::vector<Frame> frames, const std::optional<TransparentKey>& key,
                                     const std::string& path, Diagnostics& diagnostics);

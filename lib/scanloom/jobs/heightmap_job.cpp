@@ -21,9 +21,6 @@
 namespace scanloom {
 namespace {
 
-constexpr int most_map_cubes = 1'000'000;
-constexpr int most_resampled_side = 1 << 14;
-
 void add_map_exports(const std::string& list, MapExports& exports) {
   const std::map<std::string, bool*> flags{
       {"png16", &exports.png16}, {"r16", &exports.r16}, {"glb", &exports.glb}, {"image", &exports.image}};
@@ -99,7 +96,8 @@ class HeightmapJob : public Job {
         options.add("paint", Option::Type::text, "X,Y,COLOR", "Recolour a block, and so change its height");
     paint.set = [this](const std::string& value) { paints_.push_back(paint_value(value)); };
     paint.repeats = true;
-    options.integer("cubes", cubes_, 0, most_map_cubes, "Place this many collectible cubes (default 10)");
+    options.integer("cubes", cubes_, 0, limits::heightmap_cubes,
+                    "Place this many collectible cubes (default 10)");
     options.number("height-scale", viewing_.height_scale, 0, most_height_scale,
                    "Block widths for each level of height (default 0.1)");
     options.number("fov", viewing_.fov, 1, 179,
@@ -110,7 +108,7 @@ class HeightmapJob : public Job {
                     "The longest side to accept (default 2999)");
     options.output_path("previews", "DIR", previews_,
                         "Keep previews and records here, not in the output's Previews/");
-    options.integer("resample", exports_.resample, 2, most_resampled_side,
+    options.integer("resample", exports_.resample, 2, limits::resampled_side,
                     "Make png16 and r16 N x N, and glb at most N blocks a side");
     options.flag("flip-rows", exports_.flip_rows,
                  "Write png16 and r16 with the bottom row first, as Unity takes them");

@@ -20,9 +20,10 @@ Palette blank_spr_palette() {
 }
 
 /// Whether the JSON was a map, a tileset or an atlas.
-bool add_json_facts(Loader& loader, const std::string& path, const Json& document, FileFacts& facts) {
+bool add_json_facts(Loader& loader, const std::string& path, const Json& document, Diagnostics& warnings,
+                    FileFacts& facts) {
   if (is_tiled_map(document)) {
-    add_map_facts(read_tiled_map(document), "tmj", facts);
+    add_map_facts(read_tiled_map(document, warnings), "tmj", facts);
   } else if (is_tile_sheet(document) || is_atlas_json(document)) {
     add_sprite_facts(load_frames(loader, path), is_tile_sheet(document) ? "tileset" : "atlas", facts);
   } else {
@@ -34,8 +35,9 @@ bool add_json_facts(Loader& loader, const std::string& path, const Json& documen
 void add_file_facts(Loader& loader, const std::string& path, Bytes file, Diagnostics& warnings,
                     FileFacts& facts) {
   const std::string extension = file_extension(path);
-  if (extension == ".tmx") return add_map_facts(read_tiled_map(file), "tmx", facts);
-  if ((extension == ".json" || extension == ".tmj") && add_json_facts(loader, path, Json::parse(file), facts))
+  if (extension == ".tmx") return add_map_facts(read_tiled_map(file, warnings), "tmx", facts);
+  if ((extension == ".json" || extension == ".tmj") &&
+      add_json_facts(loader, path, Json::parse(file), warnings, facts))
     return;
   if (const std::optional<Palette> palette = load_unless_image(loader, path, 6)) {
     const PaletteFormat format = detect_palette_format(file, extension).value_or(PaletteFormat::vga);

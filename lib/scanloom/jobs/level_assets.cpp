@@ -13,15 +13,12 @@
 #include "scanloom/ops/terrain_tilesets.hpp"
 #include "scanloom/workspace/maps.hpp"
 #include "scanloom/workspace/sheets.hpp"
+#include "scanloom/workspace/tiled_frames.hpp"
 
 namespace scanloom {
 namespace {
 
 constexpr int way_tile_count = 16;
-
-bool names_tiled_tileset(const std::string& path) {
-  return file_extension(path) == ".tsx" || file_extension(path) == ".tsj";
-}
 
 /// A picture of 16 tiles in a row, in one or more rows, or of 4 x 4.
 std::vector<Frame> way_frames_of_picture(const Image& picture, Size tile) {

@@ -4,6 +4,8 @@
 #include <numeric>
 
 #include "scanloom/base/path.hpp"
+#include "scanloom/formats/atlas_json.hpp"
+#include "scanloom/formats/tile_sheet_json.hpp"
 #include "scanloom/jobs/conversion.hpp"
 #include "scanloom/workspace/palettes.hpp"
 
@@ -48,14 +50,27 @@ bool count_in_bands(Loader& loader, const std::string& path, const PaletteReadin
   return true;
 }
 
+bool is_sheet_json(Loader& loader, const std::string& path) {
+  return file_extension(path) == ".json" && loader.parse(path, [](const Bytes& bytes, Diagnostics&) {
+    const Json document = Json::parse(bytes);
+    return is_tile_sheet(document) || is_atlas_json(document);
+  });
+}
+
+std::vector<Frame> frames_or_entries(Loader& loader, const std::string& path, const ImageReadOptions& read) {
+  if (!is_sheet_json(loader, path)) {
+    if (const std::optional<Palette> listed = load_unless_image(loader, path, read.pal_bits))
+      return {{row_of_entries(*listed)}};
+  }
+  return load_some_frames(loader, path, read);
+}
+
 /// Counts a file's colours, and returns its entries if it has such.
 std::optional<Palette> count_input(Loader& loader, const std::string& path, const PaletteReading& reading,
                                    ColorCounter& counter) {
   if (count_in_bands(loader, path, reading, counter)) return std::nullopt;
-  const std::optional<Palette> listed = load_unless_image(loader, path, reading.read.pal_bits);
-  std::vector<Frame> frames =
-      listed ? std::vector<Frame>{{row_of_entries(*listed)}} : load_sprite(loader, path, reading.read).frames;
-  frames = with_key_applied(std::move(frames), reading.transparent, path, loader.diagnostics);
+  const std::vector<Frame> frames = with_key_applied(frames_or_entries(loader, path, reading.read),
+                                                     reading.transparent, path, loader.diagnostics);
   for (const Frame& frame : frames) counter.add(frame.image);
   if (share_one_palette(frames)) return frames.front().image.palette();
   return frames.size() == 1 ? entries_of_strip(frames.front().image) : std::nullopt;

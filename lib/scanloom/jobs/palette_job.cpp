@@ -10,6 +10,7 @@
 #include "scanloom/jobs/palette_inputs.hpp"
 #include "scanloom/jobs/palette_options.hpp"
 #include "scanloom/ops/shared_palette.hpp"
+#include "scanloom/ops/six_bit_merge.hpp"
 #include "scanloom/workspace/palettes.hpp"
 
 namespace scanloom {
@@ -29,6 +30,16 @@ PaletteFormat palette_format_to_write(std::optional<PaletteFormat> asked, const 
   throw Error::usage(fmt::format("-o {} does not say which format to write", output))
       .hint("add --format with one of " +
             join({palette_format_names().begin(), palette_format_names().end()}, ", "));
+}
+
+/// Whether every colour in use has an entry that is not reserved.
+bool holds_outside_reserved(const Palette& palette, const ColorHistogram& colors, const SlotSet& reserved) {
+  return std::ranges::all_of(colors.colors(), [&](const ColorCount& used) {
+    for (int slot = 0; slot < palette.size(); ++slot) {
+      if (!reserved[slot] && palette.colors[slot].with_alpha(255) == used.color.with_alpha(255)) return true;
+    }
+    return false;
+  });
 }
 
 class PaletteJob : public Job {
@@ -58,8 +69,8 @@ class PaletteJob : public Job {
  private:
   void write_palette(Context& context) const {
     const PaletteInputs read = read_palette_inputs(context, found_, reading_);
-    const bool unchanged =
-        read.entries && read.entries->size() <= colors_ && reserved_.none() && base_.empty();
+    const bool unchanged = read.entries && read.entries->size() <= colors_ && base_.empty() &&
+                           holds_outside_reserved(*read.entries, read.colors, reserved_);
     const Chosen chosen = unchanged ? Chosen{*read.entries} : shared_palette(context, read.colors);
     if (writing_.bits() == 6) {
       const auto merge = unchanged ? six_bit_merge(chosen.palette.colors) : six_bit_merge(read.colors);
@@ -109,7 +120,7 @@ Command palette_command() {
               "scanloom palette art -o game.pal --reserve 0,240-255\n"
               "scanloom palette art -o game-v2.pal --reserve 0,240-255 --base game.pal",
           .inputs_name = "INPUT...",
-          .inputs_help = "Images, palette files, folders or globs",
+          .inputs_help = "Images, palette files, an atlas or tileset .json, folders or globs",
           .output_help = "The palette file",
           .make = [] { return std::make_unique<PaletteJob>(); }};
 }

@@ -74,16 +74,6 @@ Scale shot_scale(Size area, const MapFrame* map, const RenderOptions& options) {
   return {side / map->projection.tile.w, side / map->projection.tile.h};
 }
 
-void refuse_map_options(const RenderOptions& options) {
-  const MapLook& look = options.map_look;
-  if (look.hidden.empty() && look.shown.empty() && !look.ignore_visibility && !look.edges.crop &&
-      !look.edges.wrap_x && !options.show_grid)
-    return;
-  throw Error(
-      "--hide-layer, --show-layer, --ignore-visibility, --show-grid, --crop-edges and --wrap are for maps, "
-      "not for scenes or sprites");
-}
-
 /// Along one axis, the view's pixel under each pixel of a frame.
 std::vector<int> view_samples(int start, int length, int scaled_length, double factor) {
   std::vector<int> samples = nearest_samples(length, scaled_length, factor);
@@ -104,7 +94,6 @@ std::unique_ptr<RowSource> RenderShot::frame_rows(const Moment& moment) const {
 
 RenderShot set_up_shot(Loader& loader, const RenderSubject& subject, const RenderOptions& options) {
   OpenedView opened = open_render_subject(loader, subject, options);
-  if (opened.map == nullptr) refuse_map_options(options);
   RenderShot shot;
   shot.moments = shot_moments(opened, options, subject.paths.front(), loader.diagnostics);
   shot.view = std::move(opened.view);

@@ -12,6 +12,7 @@
 #include "scanloom/workspace/maps.hpp"
 #include "scanloom/workspace/scenes.hpp"
 #include "scanloom/workspace/sheets.hpp"
+#include "scanloom/workspace/tiled_frames.hpp"
 
 namespace scanloom {
 namespace {
@@ -59,7 +60,17 @@ ImageReadOptions render_read_options(const RenderOptions& options) {
   return {options.palette, options.pal_bits};
 }
 
+/// For anything but a bare map.
+void refuse_map_options(const RenderOptions& options, bool has_layers) {
+  const MapLook& look = options.map_look;
+  if (look.edges.crop || look.edges.wrap_x || options.show_grid)
+    throw Error("--show-grid, --crop-edges and --wrap are for maps, not for scenes or sprites");
+  if (!has_layers && (!look.hidden.empty() || !look.shown.empty() || look.ignore_visibility))
+    throw Error("--hide-layer, --show-layer and --ignore-visibility are for maps, and scenes that have one");
+}
+
 OpenedView open_bare_sprite(Loader& loader, const RenderSubject& subject, const RenderOptions& options) {
+  refuse_map_options(options, false);
   ClipSource source{subject.paths, options.animation};
   if (options.frame) source.frames = {*options.frame};
   if (options.frame_duration) source.durations = {*options.frame_duration};
@@ -72,15 +83,25 @@ void refuse_sprite_options(const RenderOptions& options) {
       .hint("choose an instant with --advance-animations");
 }
 
-OpenedView open_map_subject(Loader& loader, const std::string& path, TileMap map,
+/// `Content` is the bytes of the file, or its JSON.
+template <typename Content>
+OpenedView open_map_subject(Loader& loader, const std::string& path, const Content& content,
                             const RenderOptions& options) {
   refuse_sprite_options(options);
   Diagnostics warnings;
+  TileMap map = read_tiled_map(content, warnings);
   std::unique_ptr<DrawnMap> view = map_view(
       complete_map(loader, path, std::move(map), render_read_options(options)), options.map_look, warnings);
   loader.diagnostics.add_for_file(path, warnings);
   const MapFrame* frame = &view->frame();
   return {std::move(view), frame};
+}
+
+OpenedView open_scene_subject(Loader& loader, const std::string& path, const Json& document,
+                              const RenderOptions& options) {
+  refuse_sprite_options(options);
+  refuse_map_options(options, document.find("map") != nullptr);
+  return {open_scene(loader, path, document, render_read_options(options), options.map_look)};
 }
 
 }  // namespace
@@ -98,16 +119,18 @@ std::vector<RenderSubject> list_render_subjects(Files& files, const std::vector<
 
 OpenedView open_render_subject(Loader& loader, const RenderSubject& subject, const RenderOptions& options) {
   const std::string& path = subject.paths.front();
-  if (is_image_extension(file_extension(path))) return open_bare_sprite(loader, subject, options);
+  if (is_image_extension(file_extension(path)) || names_tiled_tileset(path))
+    return open_bare_sprite(loader, subject, options);
   const Bytes bytes = loader.files.read(path);
   if (image_format_of(bytes, file_extension(path))) return open_bare_sprite(loader, subject, options);
-  if (looks_like_xml(bytes)) return open_map_subject(loader, path, read_tiled_map(bytes), options);
+  if (looks_like_xml(bytes)) return open_map_subject(loader, path, bytes, options);
   const Json document = Json::parse(bytes);
-  if (is_tiled_map(document)) return open_map_subject(loader, path, read_tiled_map(document), options);
-  if (document.find("view") == nullptr && (is_tile_sheet(document) || is_atlas_json(document)))
-    return open_bare_sprite(loader, subject, options);
-  refuse_sprite_options(options);
-  return {open_scene(loader, path, document, render_read_options(options))};
+  if (document.find("view") != nullptr) return open_scene_subject(loader, path, document, options);
+  if (is_tiled_map(document)) return open_map_subject(loader, path, document, options);
+  if (is_tile_sheet(document) || is_atlas_json(document)) return open_bare_sprite(loader, subject, options);
+  throw Error("this JSON is not a scene, a Tiled map, an atlas or a tileset")
+      .hint(document.find("legend") != nullptr ? "make a level into a map with `scanloom level` first"
+                                               : R"(a scene needs a "view": flat, raycast or blocks)");
 }
 
 }  // namespace scanloom

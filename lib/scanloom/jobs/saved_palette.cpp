@@ -9,6 +9,7 @@
 #include "scanloom/base/text.hpp"
 #include "scanloom/jobs/batch.hpp"
 #include "scanloom/jobs/spr_output.hpp"
+#include "scanloom/ops/six_bit_merge.hpp"
 #include "scanloom/workspace/palettes.hpp"
 
 namespace scanloom {

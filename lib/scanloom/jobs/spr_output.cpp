@@ -8,35 +8,24 @@
 #include "scanloom/jobs/batch.hpp"
 #include "scanloom/ops/cut_grid.hpp"
 #include "scanloom/ops/map_frames.hpp"
+#include "scanloom/ops/six_bit_merge.hpp"
 
 namespace scanloom {
 
-namespace {
-
-bool fits_in_spr(Size size) {
-  return size.w <= limits::spr_side && size.h <= limits::spr_side;
-}
-
-std::string too_large_for_spr(Size size) {
-  return fmt::format("{}x{} is larger than an SPR frame can be ({}x{})", size.w, size.h, limits::spr_side,
-                     limits::spr_side);
-}
-
-}  // namespace
-
 void check_spr_usage(const Conversion& conversion) {
-  if (conversion.grid && !fits_in_spr(*conversion.grid))
-    throw Error::usage("--grid " + too_large_for_spr(*conversion.grid));
+  if (conversion.grid && std::max(conversion.grid->w, conversion.grid->h) > limits::spr_side) {
+    throw Error::usage(
+        fmt::format("--grid {}x{} gives cells too large for SPR", conversion.grid->w, conversion.grid->h))
+        .hint(fmt::format("keep each side within {}", limits::spr_side));
+  }
   if (conversion.rules.dither != Dither::none && conversion.palette_path.empty()) {
     throw Error::usage("--dither needs --palette").hint("make one with `scanloom palette`");
   }
 }
 
 void check_spr_sizes(const Conversion& conversion, const std::vector<Frame>& frames) {
-  for (const Frame& frame : frames) {
-    if (conversion.grid || fits_in_spr(frame.image.size())) continue;
-    throw Error(too_large_for_spr(frame.image.size())).hint("cut it with --grid");
-  }
+  if (conversion.grid) return;
+  for (const Frame& frame : frames) check_spr_size(frame.image.size());
 }
 
 Palette exact_spr_palette(const ColorHistogram& colors, const SharedPaletteRules& rules, Workers& workers) {
@@ -61,9 +50,12 @@ void warn_of_merged_entries(const Palette& palette, Diagnostics& warnings) {
 
 void write_sprs(Context& context, const Conversion& conversion, const std::string& output, const Input& input,
                 std::vector<Frame> frames) {
-  Diagnostics warnings;
-  warn_of_translucency(frames.front().image, "opaque in an SPR", warnings);
-  context.diagnostics.add_for_file(input.path, warnings);
+  for (const Frame& frame : frames) {
+    const std::optional<std::string> warning = translucency_warning(frame.image, "opaque in an SPR");
+    if (!warning) continue;
+    context.diagnostics.warn(input.path + ": " + *warning);
+    break;
+  }
   if (conversion.grid) frames = cut_grid(frames, *conversion.grid);
   const std::vector<std::string> paths =
       frame_paths(output, input, frames, ".spr", conversion.grid.has_value());

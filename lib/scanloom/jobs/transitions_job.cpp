@@ -60,8 +60,8 @@ class TerrainColors {
 };
 
 void check_terrain_names(const std::vector<Input>& textures) {
-  if (textures.size() > most_terrains) {
-    throw Error(fmt::format("{} textures are over the limit of {}", textures.size(), most_terrains))
+  if (textures.size() > limits::terrains) {
+    throw Error(fmt::format("{} textures are over the limit of {}", textures.size(), limits::terrains))
         .in(textures.back().path);
   }
   for (auto texture = textures.begin(); texture != textures.end(); ++texture) {
@@ -120,7 +120,7 @@ class TransitionsJob : public Job {
     options.number("width", width_, 0.2, 0.8,
                    "A road's or river's width, as a share of the tile (default 0.5)");
     options.number("roughness", roughness_, 0, 1, "From a ruled line to a ragged one (default 0.5)");
-    options.integer("variants", variants_, 1, most_terrain_variants,
+    options.integer("variants", variants_, 1, limits::terrain_variants,
                     "Draw each tile in this many ways, so that long coasts do not repeat (default 1)");
     outlines_.declare(options, "Outline every terrain, or the named one");
     shadows_.declare(options, "Cast a shadow from every terrain, or the named one");

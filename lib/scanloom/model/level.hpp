@@ -21,11 +21,6 @@ constexpr const char* way_name(WayKind kind) {
   return kind == WayKind::river ? "river" : "road";
 }
 
-/// Of legend entries, of tilesets, and of the different sets of properties that one level's cells have.
-constexpr int most_level_kinds = 4096;
-/// Placed and scattered together.
-constexpr int most_level_objects = 1 << 21;
-
 /// What a legend entry says about its cells, or a line or an object changes about those under it.
 struct CellTraits {
   std::optional<bool> solid = {};

@@ -49,6 +49,14 @@ Rect pictured_cells(const TileMap& map) {
   return used.empty() ? Rect{0, 0, 1, 1} : used;
 }
 
+/// Tiled rounds a hexagon's two slopes down, and so leaves out the last line of pixels of some maps.
+Rect grid_area(const Projection& projection, Rect cells) {
+  Rect area = boxes_around(projection, cells);
+  if (projection.kind == ProjectionKind::hexagonal)
+    (projection.stagger.columns ? area.w : area.h) -= projection.stagger.side % 2;
+  return area;
+}
+
 Rect with_offset_margins(Rect area, const TileMap& map) {
   Rect grown = area;
   for (const FlatLayer& flat : flat_layers(map)) {
@@ -93,7 +101,7 @@ std::vector<FlatLayer> flat_layers(const TileMap& map) {
 MapFrame frame_of(const TileMap& map, MapEdges edges) {
   const Projection& projection = map.projection;
   const Rect cells = pictured_cells(map);
-  Rect grid = boxes_around(projection, cells);
+  Rect grid = grid_area(projection, cells);
   if (edges.crop) grid = without_teeth(grid, projection, cells);
   Rect picture = edges.crop ? grid : with_offset_margins(grid, map);
   const int period = edges.wrap_x ? wrap_period(map) : 0;

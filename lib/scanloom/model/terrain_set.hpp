@@ -21,8 +21,6 @@ constexpr bool is_way_layout(SheetLayout layout) {
 }
 
 constexpr int least_terrain_tile = 8;
-constexpr int most_terrains = 64;
-constexpr int most_terrain_variants = 16;
 
 struct Terrain {
   std::string name;

@@ -6,7 +6,9 @@ RealPoint object_to_pixel(const Projection& projection, RealPoint position) {
   if (projection.kind != ProjectionKind::diamond) return position;
   const double w = projection.tile.w;
   const double h = projection.tile.h;
-  return {(position.x - position.y) * w / (2 * h) + w / 2, (position.x + position.y) / 2};
+  // In Tiled's order of operations, which decides how a position on half a pixel rounds.
+  const RealPoint cell{position.x / h, position.y / h};
+  return {(cell.x - cell.y) * w / 2 + w / 2, (cell.x + cell.y) * h / 2};
 }
 
 RealPoint pixel_to_object(const Projection& projection, RealPoint pixel) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "scanloom/model/pixels.hpp"
 
@@ -14,6 +15,20 @@ constexpr size_t most_histogram_cells(int dropped_bits) {
 }
 
 constexpr size_t histogram_slots_per_cell = 8;
+
+// A tally stands for the opaque pixels in one cube of 8 x 8 x 8 colours. From the top, 16 bits each: their
+// number, and the sums of the low 3 bits of red, green and blue.
+constexpr int tally_dropped_bits = 3;
+constexpr uint32_t tally_cubes = 1 << 15;
+constexpr uint64_t full_tally = uint64_t{8192} << 48;
+
+constexpr uint32_t tally_cube_of(Rgba color) {
+  return (color.r >> 3) << 10 | (color.g >> 3) << 5 | color.b >> 3;
+}
+
+constexpr uint64_t tally_of(Rgba color) {
+  return uint64_t{1} << 48 | ((uint64_t{color.r} << 32 | uint64_t{color.g} << 16 | color.b) & 0x000700070007);
+}
 
 }  // namespace
 
@@ -67,6 +82,7 @@ void ColorHistogram::add(Rgba color, uint64_t count) {
 
 void ColorHistogram::add_row(std::span<const Rgba> row) {
   for (const Rgba color : row) {
+    if (color.a == 0 && has_transparency_) continue;
     const uint32_t position = color.a == 255 ? slots_[slot_of(key_of(color.packed()))] : 0;
     if (position == 0) {
       add(color);
@@ -81,6 +97,35 @@ void ColorHistogram::add_row(std::span<const Rgba> row) {
   }
 }
 
+void ColorHistogram::add_tally(uint32_t cube, uint64_t tally) {
+  const uint64_t count = tally >> 48;
+  const auto low = [&](int shift) { return static_cast<uint8_t>((cube >> shift & 31) << 3); };
+  const Rgba corner{low(10), low(5), low(0)};
+  add_cell({corner.packed(), count, corner.r * count + (tally >> 32 & 0xFFFF),
+            corner.g * count + (tally >> 16 & 0xFFFF), corner.b * count + (tally & 0xFFFF), 255 * count});
+}
+
+/// Once the cells are as coarse as the cubes, pixels go through tallies, which fit the processor's cache.
+void ColorHistogram::add_coarse_rows(const Image& image, int top) {
+  std::vector<uint64_t> tallies(tally_cubes);
+  std::vector<Rgba> row(image.width());
+  for (int y = top; y < image.height(); ++y) {
+    pixels_to_rgba(image.layout(), image.row(y), row);
+    for (const Rgba color : row) {
+      if (color.a != 255) {
+        add(color);
+        continue;
+      }
+      const uint32_t cube = tally_cube_of(color);
+      tallies[cube] += tally_of(color);
+      if (tallies[cube] >= full_tally) add_tally(cube, std::exchange(tallies[cube], 0));
+    }
+  }
+  for (uint32_t cube = 0; cube < tally_cubes; ++cube) {
+    if (tallies[cube] != 0) add_tally(cube, tallies[cube]);
+  }
+}
+
 void ColorHistogram::add(const Image& image) {
   if (image.indexed()) {
     std::array<uint64_t, 256> counts{};
@@ -92,6 +137,10 @@ void ColorHistogram::add(const Image& image) {
   }
   std::vector<Rgba> row(image.width());
   for (int y = 0; y < image.height(); ++y) {
+    if (dropped_bits_ >= tally_dropped_bits && image.size().area() >= tally_cubes / 2) {
+      add_coarse_rows(image, y);
+      return;
+    }
     pixels_to_rgba(image.layout(), image.row(y), row);
     add_row(row);
   }

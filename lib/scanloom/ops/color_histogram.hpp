@@ -4,6 +4,7 @@
 #include <mutex>
 #include <vector>
 
+#include "scanloom/model/color_depth.hpp"
 #include "scanloom/model/rows.hpp"
 #include "scanloom/model/sprite.hpp"
 
@@ -14,7 +15,9 @@ enum class Translucency { flatten, keep };
 
 /// Transparent when the alpha is under 128, and else opaque.
 constexpr Rgba flattened(Rgba color) {
-  return color.with_alpha(color.a < 128 ? 0 : 255);
+  constexpr uint32_t alpha = color_word({0, 0, 0, 255});
+  const uint32_t word = color_word(color);
+  return std::bit_cast<Rgba>((word & color_word({0, 0, 0, 128})) != 0 ? word | alpha : word & ~alpha);
 }
 
 struct ColorCount {
@@ -53,6 +56,8 @@ class ColorHistogram {
   };
 
   void add_row(std::span<const Rgba> row);
+  void add_coarse_rows(const Image& image, int top);
+  void add_tally(uint32_t cube, uint64_t tally);
   void add_cell(const Cell& cell);
   [[nodiscard]] uint32_t key_of(uint32_t packed) const;
   [[nodiscard]] size_t slot_of(uint32_t key) const;

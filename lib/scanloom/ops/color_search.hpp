@@ -19,6 +19,10 @@ constexpr int color_dot(Rgba p, Rgba q) {
   return p.r * q.r + p.g * q.g + p.b * q.b + p.a * q.a;
 }
 
+constexpr int color_distance(Rgba p, Rgba q) {
+  return color_dot(p, p) - 2 * color_dot(p, q) + color_dot(q, q);
+}
+
 struct ColorMatch {
   uint8_t index = 0;
   int distance = 0;

@@ -6,15 +6,18 @@
 
 #include <algorithm>
 
+#include "scanloom/base/bytes.hpp"
+
 namespace scanloom {
 namespace {
 
 using DitherError = std::array<int, 3>;
-using DitherMix = std::array<uint8_t, 16>;
+/// Sixteen entries, each as its brightness, index and position, so that they order by brightness and differ.
+using DitherMix = std::array<int, 16>;
 
-constexpr DitherMix bayer_ranks{0, 8, 2, 10, 12, 4, 14, 6, 3, 11, 1, 9, 15, 7, 13, 5};
+constexpr std::array<int, 16> bayer_ranks{0, 8, 2, 10, 12, 4, 14, 6, 3, 11, 1, 9, 15, 7, 13, 5};
 
-Rgba color_plus_error(Rgba color, const DitherError& error) {
+inline Rgba color_plus_error(Rgba color, const DitherError& error) {
   const auto sum = [](int value, int extra) {
     return static_cast<uint8_t>(std::clamp(value + extra, 0, 255));
   };
@@ -29,33 +32,50 @@ bool takes_dither(const NearestEntry& entries, Rgba color, uint8_t nearest) {
   return color.a == 255 && color != entries.palette().colors[nearest];
 }
 
-/// From dark to light.
-DitherMix mix_for_color(const NearestEntry& entries, Rgba color) {
-  std::array<int, 16> ranked{};
-  DitherError owed{};
-  for (int& rank : ranked) {
-    const uint8_t index = entries.find(color_plus_error(color, owed));
-    const Rgba got = entries.palette().colors[index];
-    const DitherError error = error_between(color, got);
-    for (size_t c = 0; c < 3; ++c) owed[c] += error[c];
-    rank = (2 * got.r + 5 * got.g + got.b) << 8 | index;
+/// The mixes grow side by side, since each search within one waits for the one before.
+std::vector<DitherMix> mixes_for_colors(const NearestEntry& entries, const std::vector<Rgba>& colors) {
+  std::vector<DitherMix> mixes(colors.size());
+  std::vector<DitherError> owed(colors.size());
+  std::vector<Rgba> wanted = colors;
+  Bytes found(colors.size());
+  for (int position = 0; position < 16; ++position) {
+    entries.find_all(wanted, found);
+    for (size_t i = 0; i < colors.size(); ++i) {
+      const Rgba got = entries.palette().colors[found[i]];
+      const DitherError error = error_between(colors[i], got);
+      owed[i] = {owed[i][0] + error[0], owed[i][1] + error[1], owed[i][2] + error[2]};
+      wanted[i] = color_plus_error(colors[i], owed[i]);
+      mixes[i][position] = (2 * got.r + 5 * got.g + got.b) << 12 | found[i] << 4 | position;
+    }
   }
-  std::ranges::sort(ranked);
-  DitherMix mix;
-  std::ranges::transform(ranked, mix.begin(), [](int rank) { return static_cast<uint8_t>(rank); });
-  return mix;
+  return mixes;
+}
+
+/// The index in a mix that has `rank` darker ones. Counting is vectorised, and sorting is not.
+uint8_t index_of_rank(const DitherMix& mix, int rank) {
+  DitherMix darker{};
+  for (const int other : mix) {
+    for (size_t i = 0; i < mix.size(); ++i) darker[i] += other < mix[i] ? 1 : 0;
+  }
+  int chosen = 0;
+  for (size_t i = 0; i < mix.size(); ++i) chosen |= mix[i] & (darker[i] == rank ? -1 : 0);
+  return static_cast<uint8_t>(chosen >> 4);
 }
 
 }  // namespace
 
 void dither_row_ordered(const NearestEntry& entries, std::span<const Rgba> colors, int y,
                         std::span<uint8_t> indices) {
-  Rgba mixed = clear_color;
-  DitherMix mix{};
+  std::vector<Rgba> runs;
+  std::vector<int> run_of(colors.size(), -1);
   for (size_t x = 0; x < colors.size(); ++x) {
     if (!takes_dither(entries, colors[x], indices[x])) continue;
-    if (colors[x] != mixed) mix = mix_for_color(entries, mixed = colors[x]);
-    indices[x] = mix[bayer_ranks[y % 4 * 4 + x % 4]];
+    if (runs.empty() || runs.back() != colors[x]) runs.push_back(colors[x]);
+    run_of[x] = static_cast<int>(runs.size()) - 1;
+  }
+  const std::vector<DitherMix> mixes = mixes_for_colors(entries, runs);
+  for (size_t x = 0; x < colors.size(); ++x) {
+    if (run_of[x] >= 0) indices[x] = index_of_rank(mixes[run_of[x]], bayer_ranks[y % 4 * 4 + x % 4]);
   }
 }
 

@@ -109,7 +109,7 @@ MaskSheet::MaskSheet(const Image& picture, TileShape shape, SheetLayout layout)
                             grid_.h, cell_.w, cell_.h, wanted.w, wanted.h, picture.width(), picture.height()))
         .hint("start from the sheet that this command makes of a white texture");
   }
-  limits::check(picture.height() / wanted.h, most_terrain_variants, "variants");
+  limits::check(picture.height() / wanted.h, limits::terrain_variants, "variants");
   values_ = Grid<uint8_t>(picture.size());
   const Image colors = to_rgba(picture);
   for (int y = 0; y < colors.height(); ++y) {

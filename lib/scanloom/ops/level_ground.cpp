@@ -62,7 +62,7 @@ uint16_t LevelGround::position_of(CellKind kind, const CellTraits& traits) {
   const std::string content = Json::array({kind.terrain, to_json(kind.all_properties())}).dump_line();
   const auto [found, is_new] = positions_.emplace(content, static_cast<uint16_t>(kinds_.size()));
   if (is_new) kinds_.push_back(std::move(kind));
-  limits::check(std::ssize(kinds_), most_level_kinds, "different sets of cell properties");
+  limits::check(std::ssize(kinds_), limits::level_kinds, "different sets of cell properties");
   return found->second;
 }
 

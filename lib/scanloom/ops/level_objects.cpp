@@ -102,7 +102,7 @@ std::vector<PlacedObject> place_objects(const Level& level, const TerrainSet& se
                           tiles[random.below(tiles.size())],
                           {x, y},
                           {random.between(-reach, reach), random.between(-reach, reach)}});
-        limits::check(std::ssize(placed), most_level_objects, "objects");
+        limits::check(std::ssize(placed), limits::level_objects, "objects");
         taken[{x, y}] = 1;
       }
     }

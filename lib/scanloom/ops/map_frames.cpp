@@ -6,7 +6,7 @@
 
 #include "scanloom/model/color_depth.hpp"
 #include "scanloom/model/pixels.hpp"
-#include "scanloom/ops/shared_palette.hpp"
+#include "scanloom/ops/six_bit_merge.hpp"
 #include "scanloom/ops/transparent_index.hpp"
 
 namespace scanloom {
@@ -21,7 +21,7 @@ bool already_has_palette(const Image& image, const Palette& palette) {
   };
   std::array<bool, 256> replaced{};
   for (int index = 0; index < image.palette().size(); ++index) {
-    replaced[index] = entry(image.palette(), index) != entry(palette, index);
+    replaced[index] = index >= palette.size() || entry(image.palette(), index) != entry(palette, index);
     if (replaced[index] && entry(image.palette(), index) != Rgba{}) return false;
   }
   return std::ranges::none_of(image.bytes(), [&](uint8_t index) { return replaced[index]; });
@@ -29,7 +29,6 @@ bool already_has_palette(const Image& image, const Palette& palette) {
 
 /// The same indices and alphas, with the colours of `palette`.
 Image with_own_palette_as(Image image, Palette palette) {
-  palette.colors.resize(std::max(palette.size(), std::ranges::max(image.bytes()) + 1));
   for (int index = 0; index < std::min(palette.size(), image.palette().size()); ++index) {
     palette.colors[index].a = image.palette().colors[index].a;
   }
@@ -55,6 +54,38 @@ Image map_one_frame(const Image& image, const PaletteMapper& mapper, Workers& wo
   return mapper.map_indices(image, kept);
 }
 
+/// The first pixel, by rows, whose colour passes `test`.
+template <typename Test>
+std::optional<Point> first_pixel_where(const Image& image, Test test) {
+  if (image.indexed() && std::ranges::none_of(image.palette().colors, test)) return std::nullopt;
+  std::vector<Rgba> row(image.width());
+  for (int y = 0; y < image.height(); ++y) {
+    pixels_to_rgba(image.layout(), image.row(y), row);
+    // Counting has no early exit, so it is vectorised.
+    if (std::ranges::count_if(row, test) == 0) continue;
+    return Point{static_cast<int>(std::ranges::find_if(row, test) - row.begin()), y};
+  }
+  return std::nullopt;
+}
+
+/// Such a pixel is either a colour key that was not named, or art that has lost its entry.
+std::optional<std::string> zero_entry_warning(const Image& image, const PaletteMapper& mapper) {
+  const std::optional<Rgba> stand_in = mapper.stand_in_for_zero();
+  if (!stand_in) return std::nullopt;
+  const Rgba lost = mapper.palette().colors[0].with_alpha(255);
+  const int bits = mapper.palette().bits;
+  const auto is_lost = [=](Rgba color) { return color_word(at_depth(color, bits)) == color_word(lost); };
+  const std::optional<Point> pixel = first_pixel_where(image, is_lost);
+  if (!pixel) return std::nullopt;
+  // Black also fills an unused slot 0, so it is news only in a picture that is otherwise exact.
+  const auto is_inexact = [&](Rgba color) { return !is_lost(color) && !mapper.has_entry_for(color); };
+  if (lost == Rgba{} && first_pixel_where(image, is_inexact)) return std::nullopt;
+  return fmt::format(
+      "pixel ({0},{1}) is {2}, which only the transparent entry 0 has, so it becomes {3}; give --transparent "
+      "'{2}' if it is a colour key, or else make the palette with --reserve 0",
+      pixel->x, pixel->y, color_text(image.color_at(*pixel)), color_text(*stand_in));
+}
+
 class MappedRows : public RowSource {
  public:
   MappedRows(RowSource& source, const Palette& palette, const MappingRules& rules)
@@ -77,8 +108,9 @@ std::vector<Frame> map_frames(std::vector<Frame> frames, const Palette& palette,
                               Diagnostics& warnings, Workers& workers) {
   const bool transparency = std::ranges::any_of(frames, has_transparency, &Frame::image);
   std::optional<PaletteMapper> mapper;
-  ColorHistogram mapped_colors;
-  Diagnostics lost_alpha;
+  SixBitMergeFinder merges;
+  std::optional<std::string> lost_alpha;
+  std::optional<std::string> lost_entry;
   for (size_t number = 0; number < frames.size(); ++number) {
     Image& image = frames[number].image;
     if (std::optional<Image> kept = with_indices_kept(image, palette, rules.for_spr)) {
@@ -86,18 +118,19 @@ std::vector<Frame> map_frames(std::vector<Frame> frames, const Palette& palette,
       continue;
     }
     if (!mapper) mapper.emplace(palette, rules, transparency);
-    if (palette.bits == 6) mapped_colors.add(image);
-    if (transparency && mapper->flattens() && lost_alpha.warnings().empty()) {
-      warn_of_translucency(image, "transparent under alpha 128 and else opaque", lost_alpha);
-    }
+    if (palette.bits == 6) merges.add(image);
+    if (transparency && mapper->flattens() && !lost_alpha)
+      lost_alpha = translucency_warning(image, "transparent under alpha 128 and else opaque");
+    if (!lost_entry) lost_entry = zero_entry_warning(image, *mapper);
     try {
       image = map_one_frame(image, *mapper, workers);
     } catch (const Error& error) {
       throw frames.size() == 1 ? error : error.at(fmt::format("frame {}", number));
     }
   }
-  for (const std::string& warning : lost_alpha.warnings()) warnings.warn(warning);
-  if (const auto merge = six_bit_merge(mapped_colors)) warnings.warn(*merge);
+  for (const std::optional<std::string>& warning : {lost_alpha, lost_entry, merges.warning()}) {
+    if (warning) warnings.warn(*warning);
+  }
   return frames;
 }
 
@@ -110,17 +143,12 @@ std::unique_ptr<RowSource> mapped_rows(RowSource& source, const Palette& palette
   return std::make_unique<MappedRows>(source, palette, rules);
 }
 
-void warn_of_translucency(const Image& image, std::string_view become, Diagnostics& warnings) {
-  if (image.indexed() && std::ranges::none_of(image.palette().colors, is_translucent)) return;
-  std::vector<Rgba> row(image.width());
-  for (int y = 0; y < image.height(); ++y) {
-    pixels_to_rgba(image.layout(), image.row(y), row);
-    const auto found = std::ranges::find_if(row, is_translucent);
-    if (found == row.end()) continue;
-    warnings.warn(fmt::format("pixel {},{} is {}; translucent pixels become {}", found - row.begin(), y,
-                              color_text(*found), become));
-    return;
-  }
+std::optional<std::string> translucency_warning(const Image& image, std::string_view become) {
+  const std::optional<Point> pixel =
+      first_pixel_where(image, [](Rgba color) { return is_translucent(color); });
+  if (!pixel) return std::nullopt;
+  return fmt::format("pixel ({},{}) is {}; translucent pixels become {}", pixel->x, pixel->y,
+                     color_text(image.color_at(*pixel)), become);
 }
 
 }  // namespace scanloom

@@ -10,7 +10,7 @@
 namespace scanloom {
 
 /// The frames on `palette`. One that has that palette already keeps its indices. Warns of translucent pixels
-/// that are lost, and of colours that merge at 6 bits.
+/// that are lost, of pixels whose only entry is the transparent one, and of colours that merge at 6 bits.
 std::vector<Frame> map_frames(std::vector<Frame> frames, const Palette& palette, const MappingRules& rules,
                               Diagnostics& warnings, Workers& workers);
 
@@ -19,7 +19,7 @@ bool can_map_in_bands(const ImageLayout& layout, const Palette& palette, const M
 /// Maps the bands of `source`, which must outlive the result, as they are asked for.
 std::unique_ptr<RowSource> mapped_rows(RowSource& source, const Palette& palette, const MappingRules& rules);
 
-/// Warns when the picture has translucent pixels, saying where the first is and what they `become`.
-void warn_of_translucency(const Image& image, std::string_view become, Diagnostics& warnings);
+/// When the picture has translucent pixels, says where the first is and what they `become`.
+std::optional<std::string> translucency_warning(const Image& image, std::string_view become);
 
 }  // namespace scanloom

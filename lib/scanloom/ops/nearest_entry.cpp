@@ -41,6 +41,7 @@ NearestEntry::NearestEntry(const Palette& palette, const SlotSet& usable)
     spread_[index] = spread_channels(color.b, color.g, color.r);
     base_rank_[index] = 256 * color_dot(color, color) + index;
   }
+  if (!any_.empty()) clear_index_ = any_.nearest(clear_color).index;
 }
 
 inline uint8_t NearestEntry::best_in_list(uint64_t list, int count, Rgba color) const {
@@ -56,9 +57,10 @@ inline uint8_t NearestEntry::best_in_list(uint64_t list, int count, Rgba color) 
 }
 
 inline uint8_t NearestEntry::look_up(Rgba color) const {
+  if (color.a != 255) return color.a == 0 ? clear_index_ : look_further(color);
   const uint64_t list = cubes_[cube_of(color)].load(std::memory_order_relaxed);
   const bool is_short = (list >> 56) - 1 < short_cube_list;
-  return is_short && color.a == 255 ? best_in_list(list, short_cube_list, color) : look_further(color);
+  return is_short ? best_in_list(list, short_cube_list, color) : look_further(color);
 }
 
 uint8_t NearestEntry::look_further(Rgba color) const {

@@ -35,6 +35,8 @@ class NearestEntry {
   SlotSet usable_;
   ColorSearch opaque_;
   ColorSearch any_;
+  /// The answer for every colour with alpha 0.
+  uint8_t clear_index_ = 0;
   /// By index: the channels spread out for a dot product in one multiplication, and the rank at black.
   std::array<uint64_t, 256> spread_{};
   std::array<int64_t, 256> base_rank_{};

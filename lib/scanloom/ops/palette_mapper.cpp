@@ -52,7 +52,8 @@ PaletteMapper::PaletteMapper(const Palette& palette, const MappingRules& rules, 
 
 /// Leaves `colors` as they were matched: flattened, and at the palette's depth.
 void PaletteMapper::find_row(std::span<Rgba> colors, std::span<uint8_t> indices) const {
-  if (transparent_ && flattens_) std::ranges::transform(colors, colors.begin(), flattened);
+  if (transparent_ && flattens_)
+    std::ranges::transform(colors, colors.begin(), [](Rgba c) { return flattened(c); });
   if (palette().bits == 6)
     std::ranges::transform(colors, colors.begin(), [](Rgba c) { return at_depth(c, 6); });
   if (visible_.none() && std::ranges::any_of(colors, [](Rgba color) { return color.a != 0; })) {
@@ -60,8 +61,18 @@ void PaletteMapper::find_row(std::span<Rgba> colors, std::span<uint8_t> indices)
         .hint("add colours to it, or reserve fewer");
   }
   entries_.find_all(colors, indices);
-  if (!transparent_) return;
-  for (size_t x = 0; x < colors.size(); ++x) indices[x] = colors[x].a == 0 ? *transparent_ : indices[x];
+}
+
+std::optional<Rgba> PaletteMapper::stand_in_for_zero() const {
+  constexpr int noticeable_distance = 3 * 8 * 8;
+  if (transparent_ != 0 || visible_.none()) return std::nullopt;
+  const Rgba lost = palette().colors[0].with_alpha(255);
+  const Rgba nearest = palette().colors[entries_.find(lost)];
+  return color_distance(lost, nearest) > noticeable_distance ? std::optional(nearest) : std::nullopt;
+}
+
+bool PaletteMapper::has_entry_for(Rgba color) const {
+  return is_on_palette(color, entries_.find(at_depth(color, palette().bits)));
 }
 
 bool PaletteMapper::is_on_palette(Rgba color, uint8_t index) const {
@@ -71,7 +82,7 @@ bool PaletteMapper::is_on_palette(Rgba color, uint8_t index) const {
 Error PaletteMapper::off_palette(Point pixel, Rgba color, uint8_t index) const {
   return Error(fmt::format("{} is not on the palette; the nearest entry is {}, {}", color_text(color), index,
                            color_text(palette().colors[index])))
-      .at(fmt::format("pixel {},{}", pixel.x, pixel.y))
+      .at(fmt::format("pixel ({},{})", pixel.x, pixel.y))
       .hint("repaint it, add it to the palette, or leave out --exact");
 }
 

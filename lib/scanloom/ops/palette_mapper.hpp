@@ -30,6 +30,10 @@ class PaletteMapper {
   [[nodiscard]] const Palette& palette() const { return entries_.palette(); }
   /// Whether translucent pixels become opaque or transparent.
   [[nodiscard]] bool flattens() const { return flattens_; }
+  /// What opaque pixels of entry 0's colour become, when index 0 is transparent and nothing else is near.
+  [[nodiscard]] std::optional<Rgba> stand_in_for_zero() const;
+  /// Whether a pixel of this colour keeps it.
+  [[nodiscard]] bool has_entry_for(Rgba color) const;
 
   [[nodiscard]] Image map(const Image& image, Workers& workers) const;
   /// Maps a band that starts at row `top` of its picture. Error diffusion needs the whole picture.

@@ -1,54 +1,23 @@
-// Splits by variance give the first entries, and Lloyd's k-means ("Least Squares Quantization in PCM", 1982)
-// moves them. Sums are integers, so threads cannot change the result.
+// Splits by variance give the first entries, and k-means moves them. It stops in the nearest dip, so where
+// there is time the least useful entry is then moved to the worst cluster, as in Fritzke's LBG-U (1997).
 
 #include "scanloom/ops/quantise.hpp"
 
 #include <algorithm>
+#include <numeric>
 
-#include "scanloom/model/color_depth.hpp"
-#include "scanloom/ops/color_search.hpp"
-#include "scanloom/ops/variance_split.hpp"
+#include "scanloom/ops/k_means.hpp"
 
 namespace scanloom {
 namespace {
 
-/// Small problems get more rounds for the same work.
-int k_means_rounds(size_t points, size_t entries) {
+constexpr int rounds_after_jump = 5;
+
+/// How many k-means rounds are worth their time. Small problems get more for the same work.
+int affordable_rounds(size_t points, size_t entries) {
   constexpr size_t comparisons = 100'000'000;
-  return static_cast<int>(std::clamp<size_t>(comparisons / (points * (entries + 64)), 16, 100));
+  return static_cast<int>(comparisons / (points * (entries + 64)));
 }
-
-/// The entry nearest to the mean of a cluster that is not empty.
-Rgba entry_for_cluster(const ColorCluster& cluster, bool opaque, int bits) {
-  const uint64_t alpha =
-      opaque ? 255 : std::max<uint64_t>(1, (cluster.sums[3] + cluster.count / 2) / cluster.count);
-  const uint64_t whole = cluster.count * alpha;
-  const uint64_t top = (1U << bits) - 1;
-  const auto channel = [&](uint64_t sum) {
-    const auto level = static_cast<uint8_t>(std::min(top, (sum * top + whole / 2) / whole));
-    return bits == 6 ? widen_from_6_bits(level) : level;
-  };
-  return {channel(cluster.sums[0]), channel(cluster.sums[1]), channel(cluster.sums[2]),
-          static_cast<uint8_t>(alpha)};
-}
-
-/// Searches as NearestEntry does: opaque colours keep to opaque entries.
-class EntrySearch {
- public:
-  explicit EntrySearch(const std::vector<Rgba>& entries) {
-    for (int index = 0; index < std::ssize(entries); ++index) {
-      any_.add(premultiplied(entries[index]), index);
-      if (entries[index].a == 255) opaque_.add(entries[index], index);
-    }
-  }
-  [[nodiscard]] ColorMatch nearest(Rgba point) const {
-    return (point.a == 255 && !opaque_.empty() ? opaque_ : any_).nearest(point);
-  }
-
- private:
-  ColorSearch opaque_;
-  ColorSearch any_;
-};
 
 /// The clusters that the fixed entries serve worst come first.
 void sort_by_need(std::vector<ColorCluster>& clusters, const std::vector<Rgba>& fixed) {
@@ -78,42 +47,64 @@ std::vector<Rgba> seed_entries(const std::vector<ColorCount>& points, int most,
   return entries;
 }
 
-std::vector<ColorMatch> match_points(const std::vector<ColorCount>& points, const std::vector<Rgba>& entries,
-                                     Workers& workers) {
-  constexpr size_t points_per_task = 2048;
-  const EntrySearch search(entries);
-  std::vector<ColorMatch> matches(points.size());
-  workers.for_each((points.size() + points_per_task - 1) / points_per_task, [&](size_t task) {
-    const size_t end = std::min(points.size(), (task + 1) * points_per_task);
-    for (size_t i = task * points_per_task; i < end; ++i) matches[i] = search.nearest(points[i].color);
-  });
-  return matches;
+/// The indices of `scores` from `first` on, the lowest score first.
+std::vector<size_t> indices_by_score(const std::vector<int64_t>& scores, size_t first) {
+  std::vector<size_t> order(scores.size() - first);
+  std::iota(order.begin(), order.end(), first);
+  std::ranges::stable_sort(order, {}, [&](size_t index) { return scores[index]; });
+  return order;
 }
 
-/// The point that is served worst, as a cluster. It will not be chosen again.
-ColorCluster take_worst_point(const std::vector<ColorCount>& points, std::vector<ColorMatch>& matches) {
-  size_t worst = 0;
-  for (size_t i = 1; i < points.size(); ++i) {
-    if (points[i].count * matches[i].distance > points[worst].count * matches[worst].distance) worst = i;
+/// The free entries by what it would cost to give their pixels to the nearest other one, cheapest first.
+std::vector<size_t> entries_by_use(const KMeans& problem, const Clustering& now) {
+  std::vector<int64_t> cost(now.entries.size());
+  for (size_t i = 0; i < problem.points.size(); ++i)
+    cost[now.matches[i].index] += static_cast<int64_t>(problem.points[i].count);
+  for (size_t index = problem.first_free; index < cost.size(); ++index) {
+    int nearest = 4 * 255 * 255;
+    for (size_t other = 0; other < cost.size(); ++other) {
+      const int distance =
+          color_distance(premultiplied(now.entries[index]), premultiplied(now.entries[other]));
+      if (other != index) nearest = std::min(nearest, distance);
+    }
+    cost[index] *= nearest;
   }
-  matches[worst].distance = 0;
-  ColorCluster cluster;
-  cluster.add(points[worst]);
-  return cluster;
+  return indices_by_score(cost, problem.first_free);
 }
 
-/// Moves each entry from `first_free` on to the mean of its points, or to the worst point when it has none.
-std::vector<Rgba> k_means_round(const std::vector<ColorCount>& points, std::vector<Rgba> entries,
-                                size_t first_free, int bits, Workers& workers) {
-  std::vector<ColorMatch> matches = match_points(points, entries, workers);
-  std::vector<ColorCluster> clusters(entries.size());
-  for (size_t i = 0; i < points.size(); ++i) clusters[matches[i].index].add(points[i]);
-  for (size_t index = first_free; index < entries.size(); ++index) {
-    const ColorCluster cluster =
-        clusters[index].count > 0 ? clusters[index] : take_worst_point(points, matches);
-    entries[index] = entry_for_cluster(cluster, cluster.opaque > 0, bits);
+/// The free entries by the squared error of their pixels, largest first.
+std::vector<size_t> entries_by_error(const KMeans& problem, const Clustering& now) {
+  std::vector<int64_t> negated(now.entries.size());
+  for (size_t i = 0; i < problem.points.size(); ++i)
+    negated[now.matches[i].index] -= static_cast<int64_t>(problem.points[i].count) * now.matches[i].distance;
+  return indices_by_score(negated, problem.first_free);
+}
+
+/// Shares the pixels of a bad cluster between its entry and a little-used one. `failures` picks which.
+std::vector<Rgba> entries_after_jump(const KMeans& problem, const Clustering& now, size_t failures) {
+  const size_t free = now.entries.size() - problem.first_free;
+  const std::array<size_t, 2> pair{entries_by_error(problem, now)[failures % 4 % free],
+                                   entries_by_use(problem, now)[(failures + failures / 4) % 8 % free]};
+  std::vector<ColorCount> members;
+  for (size_t i = 0; i < problem.points.size(); ++i) {
+    if (now.matches[i].index == pair[0]) members.push_back(problem.points[i]);
   }
+  std::vector<Rgba> entries = now.entries;
+  if (members.empty()) return entries;
+  const std::vector<ColorCluster> halves = split_by_variance(std::move(members), 2);
+  for (size_t i = 0; i < halves.size(); ++i)
+    entries[pair[i]] = entry_for_cluster(halves[i], 2 * halves[i].opaque > halves[i].count, problem.bits);
   return entries;
+}
+
+Clustering improved_by_jumps(const KMeans& problem, Clustering best, int jumps) {
+  constexpr size_t most_failures = 16;
+  for (size_t failures = 0; jumps > 0 && failures < most_failures; --jumps) {
+    Clustering tried = problem.settle(entries_after_jump(problem, best, failures), rounds_after_jump);
+    failures = tried.squared_error < best.squared_error ? 0 : failures + 1;
+    if (failures == 0) best = std::move(tried);
+  }
+  return best;
 }
 
 }  // namespace
@@ -121,13 +112,14 @@ std::vector<Rgba> k_means_round(const std::vector<ColorCount>& points, std::vect
 std::vector<Rgba> quantise(std::vector<ColorCount> colors, int most, const std::vector<Rgba>& fixed, int bits,
                            Workers& workers) {
   for (ColorCount& point : colors) point.color = premultiplied(point.color);
-  std::vector<Rgba> entries = seed_entries(colors, most, fixed, bits);
-  for (int round = k_means_rounds(colors.size(), entries.size()); round > 0; --round) {
-    std::vector<Rgba> moved = k_means_round(colors, entries, fixed.size(), bits, workers);
-    if (moved == entries) break;
-    entries = std::move(moved);
-  }
-  return {entries.begin() + std::ssize(fixed), entries.end()};
+  const KMeans problem{colors, fixed.size(), bits, workers};
+  std::vector<Rgba> seeds = seed_entries(colors, most, fixed, bits);
+  const int affordable = affordable_rounds(colors.size(), seeds.size());
+  const int rounds = std::clamp(affordable, 16, 100);
+  Clustering best = problem.settle(std::move(seeds), rounds);
+  if (const int jumps = std::min(affordable - 24, 64); jumps > 0)
+    best = problem.settle(improved_by_jumps(problem, std::move(best), jumps).entries, rounds);
+  return {best.entries.begin() + std::ssize(fixed), best.entries.end()};
 }
 
 }  // namespace scanloom

@@ -1,6 +1,7 @@
 #include "scanloom/ops/scale.hpp"
 
 #include <atomic>
+#include <cmath>
 #include <cstring>
 #include <mutex>
 
@@ -99,7 +100,7 @@ Size scaled_size(Size size, Scale scale) {
 std::vector<int> nearest_samples(int source_length, int scaled_length, double factor) {
   std::vector<int> samples(scaled_length);
   for (int i = 0; i < scaled_length; ++i) {
-    samples[i] = static_cast<int>(std::min((i + 0.5) / factor, source_length - 1.0));
+    samples[i] = static_cast<int>(std::min(std::ceil((i + 0.5) / factor) - 1, source_length - 1.0));
   }
   return samples;
 }

@@ -20,7 +20,8 @@ struct Scale {
 /// Sides round down, to no less than 1. A result too large to render is an Error.
 Size scaled_size(Size size, Scale scale);
 
-/// Along one axis, the source pixel under the centre of each of `scaled_length` pixels.
+/// Along one axis, the source pixel under the centre of each of `scaled_length` pixels; of two, the
+/// first, as in tmxrasterizer.
 std::vector<int> nearest_samples(int source_length, int scaled_length, double factor);
 
 /// The picture stretched to `size`.

@@ -7,7 +7,6 @@
 #include <tuple>
 
 #include "scanloom/base/error.hpp"
-#include "scanloom/base/limits.hpp"
 #include "scanloom/base/text.hpp"
 #include "scanloom/model/color_depth.hpp"
 #include "scanloom/ops/quantise.hpp"
@@ -130,37 +129,6 @@ Palette PalettePlan::make(Workers& workers) const {
     palette.colors[free_slots_[i]] = added[i];
   }
   return palette;
-}
-
-std::optional<std::string> six_bit_merge(std::span<const Rgba> colors) {
-  // A small open-addressed table, as this runs once for each file of a batch.
-  constexpr int slot_bits = 10;
-  std::array<Rgba, 1 << slot_bits> seen;
-  seen.fill(clear_color);
-  std::optional<std::string> message;
-  int distinct = 0;
-  for (const Rgba color : colors) {
-    if (color.a == 0) continue;
-    const Rgba narrowed = at_depth(color, 6);
-    size_t slot = narrowed.packed() * 0x9E3779B1 >> (32 - slot_bits);
-    while (seen[slot].a != 0 && at_depth(seen[slot], 6) != narrowed) slot = (slot + 1) % seen.size();
-    if (seen[slot].a == 0) {
-      if (++distinct > limits::palette_colors) return std::nullopt;
-      seen[slot] = color;
-    } else if (seen[slot] != color && !message) {
-      message = fmt::format(
-          "{} and {} merge into one colour at 6 bits; use an 8-bit palette (--pal-bits 8) to keep both",
-          color_text(seen[slot]), color_text(color));
-    }
-  }
-  return message;
-}
-
-std::optional<std::string> six_bit_merge(const ColorHistogram& histogram) {
-  if (!histogram.is_exact()) return std::nullopt;
-  std::vector<Rgba> colors;
-  for (const ColorCount& entry : histogram.colors()) colors.push_back(entry.color);
-  return six_bit_merge(colors);
 }
 
 }  // namespace scanloom

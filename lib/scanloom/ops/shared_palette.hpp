@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-#include <span>
 #include <string>
 
 #include "scanloom/ops/color_histogram.hpp"
@@ -49,9 +47,5 @@ class PalettePlan {
   std::vector<int> free_slots_;
   std::vector<ColorCount> wanted_;
 };
-
-/// Says so when two of up to 256 colours become one at 6 bits. More colours than that are no artist's choice.
-std::optional<std::string> six_bit_merge(std::span<const Rgba> colors);
-std::optional<std::string> six_bit_merge(const ColorHistogram& histogram);
 
 }  // namespace scanloom

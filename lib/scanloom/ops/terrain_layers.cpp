@@ -94,7 +94,7 @@ class TransitionLayers {
 
   void put_slot(int terrain, int part, Point cell, int slot) {
     const uint64_t variant =
-        set_.variants == 1 ? 0 : cell_random(seed_ * most_terrains + terrain, cell).below(set_.variants);
+        set_.variants == 1 ? 0 : cell_random(seed_ * limits::terrains + terrain, cell).below(set_.variants);
     put(2 * terrain + part, cell,
         static_cast<Gid>(first_gids_[terrain] + variant * sheet_grid(set_.layout).area() + slot));
   }

@@ -73,14 +73,7 @@ Rgba dissolving_color(Rgba texel, const Coverage& coverage, Point pixel, const F
   return color.a == 0 ? clear_color : color;
 }
 
-}  // namespace
-
-Image blank_tiles(const Image& texture, Size size) {
-  Image tiles(texture.layout().resized(size));
-  if (texture.indexed()) std::ranges::fill(tiles.bytes(), texture.palette().transparent_index().value_or(0));
-  return tiles;
-}
-
+/// The palette's opaque entry that is nearest to the colour; the first of equals.
 uint8_t nearest_opaque_entry(const Palette& palette, Rgba color) {
   int nearest = 0;
   int least = INT_MAX;
@@ -94,6 +87,14 @@ uint8_t nearest_opaque_entry(const Palette& palette, Rgba color) {
     }
   }
   return static_cast<uint8_t>(nearest);
+}
+
+}  // namespace
+
+Image blank_tiles(const Image& texture, Size size) {
+  Image tiles(texture.layout().resized(size));
+  if (texture.indexed()) std::ranges::fill(tiles.bytes(), texture.palette().transparent_index().value_or(0));
+  return tiles;
 }
 
 Image paint_tile(const Image& texture, TileShape shape, const Coverage& coverage, const Finish& finish) {

@@ -26,7 +26,4 @@ Image blank_tiles(const Image& texture, Size size);
 /// would be translucent is dithered.
 Image paint_tile(const Image& texture, TileShape shape, const Coverage& coverage, const Finish& finish);
 
-/// The palette's opaque entry that is nearest to the colour; the first of equals.
-uint8_t nearest_opaque_entry(const Palette& palette, Rgba color);
-
 }  // namespace scanloom

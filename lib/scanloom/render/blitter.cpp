@@ -73,16 +73,16 @@ Rgba raster_operation(Blend blend, Rgba source, Rgba target) {
 }
 
 void combine_block(const DrawItem& item, const BlockPair& blocks) {
-  const Coverage coverage = item.texture->coverage();
+  const Solidity solidity = item.texture->solidity();
   if (item.blend != Blend::alpha) {
     for (int y = 0; y < blocks.size.h; ++y) {
       const Rgba* source = blocks.source + y * blocks.source_stride;
       Rgba* target = blocks.target + y * blocks.target_stride;
       for (int x = 0; x < blocks.size.w; ++x) target[x] = raster_operation(item.blend, source[x], target[x]);
     }
-  } else if (item.opacity != 255 || item.tint.a != 255 || coverage == Coverage::translucent) {
+  } else if (item.opacity != 255 || item.tint.a != 255 || solidity == Solidity::translucent) {
     blend_block(blocks, item.opacity);
-  } else if (coverage == Coverage::masked || item.warp) {
+  } else if (solidity == Solidity::masked || item.warp) {
     mask_block(blocks);
   } else {
     copy_block(blocks);

@@ -38,7 +38,7 @@ class DrawnImageLayer : public DrawnLayer {
   }
 
   [[nodiscard]] bool covers(Rect area) const override {
-    return !fades() && texture_.coverage() == Coverage::opaque && reach().contains(area);
+    return !fades() && texture_.solidity() == Solidity::opaque && reach().contains(area);
   }
 
  private:

@@ -46,10 +46,8 @@ class DrawnObjectLayer : public DrawnLayer {
       if ((object.gid & gid_id_mask) == 0 || !object.visible.value_or(true)) continue;
       const TileArt& tile = art.tile(object.gid);
       const TilePlacement placement = object_placement(object, tile, flat, map_frame);
-      objects_.push_back({{tile, placement},
-                          object.opacity.value_or(1),
-                          nearest_pixel(placement.pivot).y,
-                          by_feet ? placement.pivot.y : object.at.y});
+      const int feet = nearest_pixel(placement.pivot).y;
+      objects_.push_back({{tile, placement}, object.opacity.value_or(1), feet, by_feet ? feet : object.at.y});
       reach_ = unite(reach_, objects_.back().tile.reach());
       tallest_ = std::max(tallest_, objects_.back().tile.reach().h);
     }

@@ -25,7 +25,7 @@ bool sprite_mixes_colors(const FlatStage& stage, const FlatSprite& sprite) {
   if (sprite.blend != FlatSprite::Blend::copy)
     return sprite.blend != FlatSprite::Blend::alpha || sprite.opacity != 255;
   return std::ranges::any_of(stage.art().clips[sprite.clip].frames(), [&](const ClipFrame& frame) {
-    return stage.texture_of(frame).coverage() != Coverage::opaque;
+    return stage.texture_of(frame).solidity() != Solidity::opaque;
   });
 }
 
@@ -43,7 +43,7 @@ std::string color_mixing_part(const FlatStage& stage) {
 std::string palette_breaking_part(const std::vector<const Texture*>& textures) {
   for (const Texture* texture : textures) {
     if (texture->palette().colors.empty()) return texture->file() + " is not indexed";
-    if (texture->coverage() == Coverage::translucent) return texture->file() + " is translucent";
+    if (texture->solidity() == Solidity::translucent) return texture->file() + " is translucent";
     if (!same_entries(texture->palette(), textures.front()->palette())) {
       return texture->file() + " and " + textures.front()->file() + " have different palettes";
     }

@@ -69,7 +69,7 @@ void move_to_screen(std::vector<DrawItem>& items, Point shift, Rect clip) {
 
 bool item_hides(const DrawItem& item, Rect area) {
   const bool opaque =
-      item.blend == Blend::alpha && item.opacity == 255 && item.texture->coverage() == Coverage::opaque;
+      item.blend == Blend::alpha && item.opacity == 255 && item.texture->solidity() == Solidity::opaque;
   return (opaque || item.blend == Blend::copy) && item.area.contains(area);
 }
 

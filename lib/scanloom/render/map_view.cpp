@@ -46,9 +46,9 @@ void warn_of_blend_modes(const FlatLayer& flat, Diagnostics& warnings) {
 }
 
 bool can_take_sprites(const Layer& layer, const Projection& projection) {
-  std::vector<double> feet;
+  std::vector<int> feet;
   for (const MapObject& object : layer.objects) {
-    if (object.gid != 0) feet.push_back(object_to_pixel(projection, object.at).y);
+    if (object.gid != 0) feet.push_back(nearest_pixel(object_to_pixel(projection, object.at)).y);
   }
   return !feet.empty() && (layer.top_down || std::ranges::is_sorted(feet));
 }

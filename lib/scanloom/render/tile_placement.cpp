@@ -56,6 +56,17 @@ Rect posed_area(const TilePose& pose, Size texels) {
   return {first.x, first.y, extent.x, extent.y};
 }
 
+/// Nothing when the pose needs a warp. Qt samples a mirrored tile that lies on half a pixel one texel early,
+/// so that needs one too.
+std::optional<Flips> flips_of_pose(const TilePose& pose, Rect area) {
+  const auto is_unit = [](RealPoint axis) { return axis.x * axis.y == 0 && std::abs(axis.x + axis.y) == 1; };
+  if (!is_unit(pose.across) || !is_unit(pose.down)) return std::nullopt;
+  const Flips flips{pose.across.x == 0, pose.across.x + pose.down.x < 0, pose.across.y + pose.down.y < 0};
+  const RealPoint rounding = RealPoint{area.x + area.w / 2.0, area.y + area.h / 2.0} - pose.centre;
+  if ((flips.x && rounding.x == 0.5) || (flips.y && rounding.y == 0.5)) return std::nullopt;
+  return flips;
+}
+
 Warp warp_of_pose(const TilePose& pose, Size texels, Point corner) {
   const double determinant = pose.across.x * pose.down.y - pose.across.y * pose.down.x;
   Warp warp{.du_dx = pose.down.y / determinant,
@@ -86,10 +97,10 @@ DrawItem place_tile(const Texture& texture, const Tileset& tileset, const TilePl
   if (std::min(std::abs(placement.size.x), std::abs(placement.size.y)) < thinnest) return item;
   const TilePose pose = pose_of_tile(texture.size(), tileset, placement);
   item.area = posed_area(pose, texture.size());
-  const auto is_unit = [](RealPoint axis) { return axis.x * axis.y == 0 && std::abs(axis.x + axis.y) == 1; };
-  if (is_unit(pose.across) && is_unit(pose.down)) {
-    item.flips = {pose.across.x == 0, pose.across.x + pose.down.x < 0, pose.across.y + pose.down.y < 0};
-  } else if (!item.area.empty()) {
+  if (item.area.empty()) return item;
+  if (const std::optional<Flips> flips = flips_of_pose(pose, item.area)) {
+    item.flips = *flips;
+  } else {
     item.warp = warp_of_pose(pose, texture.size(), item.area.corner());
   }
   return item;

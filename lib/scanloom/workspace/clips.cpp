@@ -9,6 +9,7 @@
 #include "scanloom/base/text.hpp"
 #include "scanloom/ops/cut_tiles.hpp"
 #include "scanloom/workspace/sheets.hpp"
+#include "scanloom/workspace/tiled_frames.hpp"
 
 namespace scanloom {
 namespace {
@@ -109,9 +110,25 @@ FramePool load_frame_pool(Loader& loader, const ClipSource& source, const ImageR
   return pool;
 }
 
-Clip clip_from_pool(const FramePool& pool, const ClipSource& source) {
-  std::vector<ClipFrame> frames = in_file(source.files.front(), [&] { return chosen_frames(pool, source); });
-  const std::vector<int>& durations = source.durations;
+/// By files and colour key, since many clips may each take one frame of the same large atlas.
+using FramePools = std::map<std::pair<std::vector<std::string>, std::string>, FramePool>;
+
+std::vector<ClipFrame> load_clip_frames(Loader& loader, const ClipSource& source,
+                                        const ImageReadOptions& options, FramePools& pools) {
+  if (source.files.size() == 1 && names_tiled_tileset(source.files.front())) {
+    std::vector<ClipFrame> frames = load_tiled_frames(loader, source, options);
+    for (ClipFrame& frame : frames) {
+      if (source.transparent)
+        frame.image = std::make_shared<const Image>(keyed_image(*frame.image, *source.transparent));
+    }
+    return frames;
+  }
+  FramePool& pool = pools[{source.files, color_key_text(source.transparent)}];
+  if (pool.frames.empty()) pool = load_frame_pool(loader, source, options);
+  return in_file(source.files.front(), [&] { return chosen_frames(pool, source); });
+}
+
+Clip timed_clip(std::vector<ClipFrame> frames, const std::vector<int>& durations) {
   if (durations.size() > 1 && durations.size() != frames.size()) {
     throw Error(
         fmt::format("there are {} durations for {}", durations.size(), counted(std::ssize(frames), "frame")))
@@ -125,20 +142,18 @@ Clip clip_from_pool(const FramePool& pool, const ClipSource& source) {
 }  // namespace
 
 Clip load_clip(Loader& loader, const ClipSource& source, const ImageReadOptions& options) {
-  return clip_from_pool(load_frame_pool(loader, source, options), source);
+  FramePools pools;
+  return timed_clip(load_clip_frames(loader, source, options, pools), source.durations);
 }
 
 std::vector<Clip> load_scene_clips(Loader& loader, const std::string& scene_path,
                                    const std::vector<ClipSource>& sources, const ImageReadOptions& options) {
-  // Many clips may each take one frame of the same large atlas.
-  std::map<std::pair<std::vector<std::string>, std::string>, FramePool> pools;
+  FramePools pools;
   std::vector<Clip> clips;
   for (ClipSource source : sources) {
     try {
       for (std::string& file : source.files) file = loader.files.resolve(scene_path, file);
-      FramePool& pool = pools[{source.files, color_key_text(source.transparent)}];
-      if (pool.frames.empty()) pool = load_frame_pool(loader, source, options);
-      clips.push_back(clip_from_pool(pool, source));
+      clips.push_back(timed_clip(load_clip_frames(loader, source, options, pools), source.durations));
     } catch (const Error& error) {
       throw Error(error.what()).at(source.place).in(scene_path);
     }

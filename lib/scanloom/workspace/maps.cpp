@@ -155,7 +155,9 @@ class TiledLoader {
 TileMap load_map(Loader& loader, const std::string& path, const ImageReadOptions& options) {
   return complete_map(
       loader, path,
-      loader.parse(path, [](const Bytes& bytes, Diagnostics&) { return read_tiled_map(bytes); }), options);
+      loader.parse(path,
+                   [](const Bytes& bytes, Diagnostics& warnings) { return read_tiled_map(bytes, warnings); }),
+      options);
 }
 
 TileMap complete_map(Loader& loader, const std::string& path, TileMap map, const ImageReadOptions& options) {

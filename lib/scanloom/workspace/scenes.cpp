@@ -3,7 +3,6 @@
 #include "scanloom/formats/flat_scene_json.hpp"
 #include "scanloom/formats/raycast_scene_json.hpp"
 #include "scanloom/render/flat_view.hpp"
-#include "scanloom/render/map_view.hpp"
 #include "scanloom/render/raycast_view.hpp"
 #include "scanloom/workspace/blocks_scene.hpp"
 #include "scanloom/workspace/clips.hpp"
@@ -23,23 +22,28 @@ ImageReadOptions with_scene_palette(Loader& loader, const std::string& scene_pat
   return options;
 }
 
-std::unique_ptr<DrawnMap> open_scene_map(Loader& loader, const std::string& scene_path,
-                                         const FlatScene& scene, const ImageReadOptions& options) {
-  const std::string path = loader.files.resolve(scene_path, scene.map);
+std::unique_ptr<DrawnMap> open_scene_map(Loader& loader, const std::string& path, const MapLook& look,
+                                         const ImageReadOptions& options) {
+  if (!loader.files.is_file(path)) {
+    throw Error("there is no file " + path)
+        .at("map")
+        .hint("the path is relative to the scene, or starts with $out/");
+  }
   Diagnostics warnings;
-  std::unique_ptr<DrawnMap> map = in_file(path, [&] {
-    return map_view(load_map(loader, path, options), {.takes_sprites = !scene.sprites.empty()}, warnings);
-  });
+  std::unique_ptr<DrawnMap> map =
+      in_file(path, [&] { return map_view(load_map(loader, path, options), look, warnings); });
   loader.diagnostics.add_for_file(path, warnings);
   return map;
 }
 
 std::unique_ptr<View> open_flat_scene(Loader& loader, const std::string& path, const JsonField& root,
-                                      const ImageReadOptions& given) {
+                                      const ImageReadOptions& given, MapLook look) {
   FlatScene scene = read_flat_scene(root);
   const ImageReadOptions options = with_scene_palette(loader, path, scene.palette, given);
   FlatArt art{load_scene_clips(loader, path, scene.clips, options), nullptr, options.palette};
-  if (!scene.map.empty()) art.map = open_scene_map(loader, path, scene, options);
+  look.takes_sprites = !scene.sprites.empty();
+  if (!scene.map.empty())
+    art.map = open_scene_map(loader, loader.files.resolve(path, scene.map), look, options);
   return flat_view(std::move(scene), std::move(art));
 }
 
@@ -54,11 +58,11 @@ std::unique_ptr<View> open_raycast_scene(Loader& loader, const std::string& path
 }  // namespace
 
 std::unique_ptr<View> open_scene(Loader& loader, const std::string& path, const Json& document,
-                                 const ImageReadOptions& options) {
+                                 const ImageReadOptions& options, const MapLook& look) {
   return in_file(path, [&] {
     const JsonField root(document);
     const size_t view = root["view"].choice({"flat", "raycast", "blocks"});
-    if (view == 0) return open_flat_scene(loader, path, root, options);
+    if (view == 0) return open_flat_scene(loader, path, root, options, look);
     if (view == 2) return open_blocks_scene(loader, path, root);
     return open_raycast_scene(loader, path, root, options);
   });

@@ -3,14 +3,14 @@
 #include <memory>
 
 #include "scanloom/base/json.hpp"
-#include "scanloom/render/view.hpp"
+#include "scanloom/render/map_view.hpp"
 #include "scanloom/workspace/images.hpp"
 
 namespace scanloom {
 
 /// Opens the scene `document`, read from `path`, with all that it refers to. A palette named in `options`
-/// takes the place of the scene's.
+/// takes the place of the scene's, and `look` chooses the layers of its map.
 std::unique_ptr<View> open_scene(Loader& loader, const std::string& path, const Json& document,
-                                 const ImageReadOptions& options = {});
+                                 const ImageReadOptions& options = {}, const MapLook& look = {});
 
 }  // namespace scanloom

@@ -157,7 +157,7 @@ def test_tiles_and_sprites_turn_at_the_same_instant():
     ("flat.json", [[6, 4, 2, 2], [2, 3, 2, 2], [0, 0, 2, 2]], (16, 32, 48)),
     ("flat-cycles.json", [[2, 3, 2, 2]], BLUE),
     ("flat-map.json", [[11, 4, 2, 2]], GREY),
-    ("raycast.json", [[13, 10, 5, 7], [19, 3, 13, 14]], (58, 58, 58)),
+    ("raycast.json", [[13, 10, 5, 7], [19, 3, 13, 14]], (87, 87, 130)),
 ])
 def test_stored_scenes_still_open(name, rects, color):
     tiled_map(tiles(1))

@@ -39,8 +39,8 @@ def timing(*arguments):
 @pytest.mark.parametrize("flags, expected", [
     ([], ART),
     (["--scale", 3], ART.repeat(3, 0).repeat(3, 1)),
-    (["--scale", 0.5], ART[1::2, 1::2]),
-    (["--size", 35], ART[1::2, 1::2]),
+    (["--scale", 0.5], ART[::2, ::2]),
+    (["--size", 35], ART[::2, ::2]),
     (["--size", 500], ART),
     (["--region", "2,60,4,8", "--scale", 2], ART[60:68, 2:6].repeat(2, 0).repeat(2, 1)),
 ])

@@ -1,4 +1,7 @@
-"""Builds Tiled maps in JSON for the tests."""
+"""Builds Tiled maps in JSON for the tests, and draws them with Scanloom and with Tiled."""
+import os
+import subprocess
+
 import numpy as np
 
 from support import colors_of, noise, scanloom, write, write_image
@@ -45,3 +48,10 @@ def rendered(path="map.tmj", *options):
     """The RGBA pixels of a render that has nothing to report."""
     assert scanloom("render", path, "-o", "ours.png", *options).stderr == ""
     return colors_of("ours.png")
+
+
+def rasterized(path, *options):
+    """The RGBA pixels that tmxrasterizer draws when it does not blur."""
+    subprocess.run(["tmxrasterizer", "--no-smoothing", *map(str, options), path, "theirs.png"], check=True,
+                   capture_output=True, env={**os.environ, "QT_QPA_PLATFORM": "offscreen"})
+    return colors_of("theirs.png")

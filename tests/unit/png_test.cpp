@@ -17,7 +17,8 @@ int plain_png_guess(PngFilter filter, int left, int up, int corner) {
   if (filter == PngFilter::up) return up;
   if (filter == PngFilter::average) return (left + up) / 2;
   const int estimate = left + up - corner;
-  return std::ranges::min({left, up, corner}, {}, [&](int value) { return std::abs(estimate - value); });
+  return std::min({left, up, corner},
+                  [&](int a, int b) { return std::abs(estimate - a) < std::abs(estimate - b); });
 }
 
 Bytes plainly_filtered(PngFilter filter, ByteView row, ByteView above, size_t step) {

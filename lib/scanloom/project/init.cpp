@@ -93,14 +93,16 @@ class InitJob : public Job {
     for (const Recipe& recipe : recipes_for(group.extension)) {
       if (left.empty()) return;
       faults = try_step(context.workers, make_step(recipe, group, left));
-      const auto good = std::ranges::stable_partition(
-          left, [&](const std::string& path) { return faults.contains(path) || faults.contains(""); });
+      const auto failed = [&](const std::string& path) {
+        return faults.contains(path) || faults.contains("");
+      };
+      const std::span good(std::stable_partition(left.begin(), left.end(), failed), left.end());
       if (good.size() == group.paths.size()) {
         steps.push(make_step(recipe, group, {join_path(group.folder, "*" + group.extension)}));
       } else if (!good.empty()) {
         steps.push(make_step(recipe, group, {good.begin(), good.end()}));
       }
-      left.erase(good.begin(), good.end());
+      left.resize(left.size() - good.size());
     }
     for (const auto& fault : faults) context.diagnostics.warn(fault.second + " (left out of the project)");
   }

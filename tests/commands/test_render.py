@@ -1,4 +1,6 @@
 """What `render` does with any view: framing, scaling, batches and animated output."""
+from pathlib import Path
+
 import numpy as np
 import pytest
 from PIL import Image, ImageSequence
@@ -39,8 +41,8 @@ def timing(*arguments):
 @pytest.mark.parametrize("flags, expected", [
     ([], ART),
     (["--scale", 3], ART.repeat(3, 0).repeat(3, 1)),
-    (["--scale", 0.5], ART[::2, ::2]),
-    (["--size", 35], ART[::2, ::2]),
+    (["--scale", 0.5], ART[::2, :8:2]),
+    (["--size", 35], ART[::2, :8:2]),
     (["--size", 500], ART),
     (["--region", "2,60,4,8", "--scale", 2], ART[60:68, 2:6].repeat(2, 0).repeat(2, 1)),
 ])
@@ -175,3 +177,15 @@ def test_a_scene_reads_the_output_folder_and_its_depfile_names_every_file():
 def test_refusals_leave_no_output(flags, status, words):
     assert words in refusal("render", scene(), *flags, status=status)
     assert tree("out") == {}
+
+
+def test_an_opaque_gif_stores_only_what_changes():
+    frames = [noise(60, 80) for _ in range(4)]
+    frames[1][5, 70] ^= 1
+    frames[3][50:, :3] = 7
+    paths = [write_image(f"{n}.png", frame, noise(256, 3, seed=2)) for n, frame in enumerate(frames)]
+    scanloom("render", *paths, "-o", "out.gif", "--fps", 10)
+    assert all(np.array_equal(shown[0], colors_of(path)) for shown, path in zip(gif_frames(), paths, strict=True))
+    assert Path("out.gif").stat().st_size < 2 * 60 * 80
+    scanloom("convert", "out.gif", "-o", "back", "--to", "png")
+    assert all(np.array_equal(indices_of(f"back/out{n}.png"), frame) for n, frame in enumerate(frames, 1))

@@ -31,8 +31,7 @@ void append_c_bytes(std::string& text, ByteView bytes) {
   constexpr size_t per_line = 16;
   for (size_t i = 0; i < bytes.size(); ++i) {
     const bool ends_line = i % per_line == per_line - 1 || i + 1 == bytes.size();
-    fmt::format_to(std::back_inserter(text), "{}{:3},{}", i % per_line == 0 ? "  " : " ", bytes[i],
-                   ends_line ? "\n" : "");
+    text += fmt::format("{}{:3},{}", i % per_line == 0 ? "  " : " ", bytes[i], ends_line ? "\n" : "");
   }
 }
 

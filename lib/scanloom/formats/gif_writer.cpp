@@ -8,6 +8,7 @@
 #include "scanloom/formats/gif.hpp"
 #include "scanloom/formats/image_checks.hpp"
 #include "scanloom/formats/sample_rows.hpp"
+#include "scanloom/model/pixels.hpp"
 
 namespace scanloom {
 namespace {
@@ -57,9 +58,31 @@ void write_gif_loop(GifFileType* gif) {
   check_gif_write(EGifPutExtensionTrailer(gif));
 }
 
-void write_gif_image(GifFileType* gif, const Image& image, const GifColorTable& global, int delay) {
+/// Whether each frame can be drawn as a patch on the one before: none has to erase a pixel, and an index
+/// means one colour throughout.
+bool can_patch_gif_frames(const std::vector<Frame>& frames) {
+  return frames.size() > 1 && std::ranges::all_of(frames, [&](const Frame& frame) {
+           return frame.image.layout() == frames.front().image.layout() && !has_transparency(frame.image);
+         });
+}
+
+/// The box around the pixels that differ. A GIF frame has at least one pixel.
+Rect changed_gif_area(const Image& before, const Image& after) {
+  Rect area;
+  for (int y = 0; y < after.height(); ++y) {
+    const ByteView row = after.row(y);
+    const auto first = std::ranges::mismatch(row, before.row(y)).in1;
+    if (first == row.end()) continue;
+    const auto end = std::mismatch(row.rbegin(), row.rend(), before.row(y).rbegin()).first.base();
+    area = unite(area, {static_cast<int>(first - row.begin()), y, static_cast<int>(end - first), 1});
+  }
+  return area.empty() ? Rect{0, 0, 1, 1} : area;
+}
+
+void write_gif_image(GifFileType* gif, const Image& image, Rect area, const GifColorTable& global,
+                     int disposal, int delay) {
   const int transparent = gif_transparent_index(image.palette());
-  const GraphicsControlBlock control{DISPOSE_BACKGROUND, false, delay, transparent};
+  const GraphicsControlBlock control{disposal, false, delay, transparent};
   std::array<GifByteType, 4> block{};
   EGifGCBToExtension(&control, block.data());
   check_gif_write(EGifPutExtension(gif, GRAPHICS_EXT_FUNC_CODE, block.size(), block.data()));
@@ -68,14 +91,14 @@ void write_gif_image(GifFileType* gif, const Image& image, const GifColorTable& 
   const ColorMapObject map = table.map();
   // giflib keeps the last frame's palette unless it is freed here.
   GifFreeMapObject(std::exchange(gif->Image.ColorMap, nullptr));
-  check_gif_write(EGifPutImageDesc(gif, 0, 0, image.width(), image.height(), false,
-                                   table.rgb == global.rgb ? nullptr : &map));
-  Bytes row(image.width());
-  for (int y = 0; y < image.height(); ++y) {
-    std::ranges::transform(image.row(y), row.begin(), [&](uint8_t index) {
+  check_gif_write(
+      EGifPutImageDesc(gif, area.x, area.y, area.w, area.h, false, table.rgb == global.rgb ? nullptr : &map));
+  Bytes row(area.w);
+  for (int y = area.y; y < area.bottom(); ++y) {
+    std::ranges::transform(image.row(y).subspan(area.x, area.w), row.begin(), [&](uint8_t index) {
       return is_clear_in_gif(image.palette().colors[index]) ? static_cast<uint8_t>(transparent) : index;
     });
-    check_gif_write(EGifPutLine(gif, row.data(), image.width()));
+    check_gif_write(EGifPutLine(gif, row.data(), area.w));
   }
 }
 
@@ -116,7 +139,13 @@ Bytes encode_gif(const std::vector<Frame>& frames) {
   check_gif_write(
       EGifPutScreenDesc(gif.get(), screen.w, screen.h, 8, std::max(gif_transparent_index(palette), 0), &map));
   if (frames.size() > 1) write_gif_loop(gif.get());
-  for (size_t i = 0; i < frames.size(); ++i) write_gif_image(gif.get(), frames[i].image, global, delays[i]);
+  const bool patches = can_patch_gif_frames(frames);
+  for (size_t i = 0; i < frames.size(); ++i) {
+    const Image& image = frames[i].image;
+    const Rect area =
+        patches && i > 0 ? changed_gif_area(frames[i - 1].image, image) : Rect::of(image.size());
+    write_gif_image(gif.get(), image, area, global, patches ? DISPOSE_DO_NOT : DISPOSE_BACKGROUND, delays[i]);
+  }
   gif.reset();
   return file;
 }

@@ -42,3 +42,12 @@ def test_every_option_is_on_its_page(command):
     text = "".join(PAGES[f"docs/{page}.md"] for page in pages)
     flags = re.findall(r"^  (?:-\w,)?(--[\w-]+)", scanloom(command, "--help").stdout, re.MULTILINE)
     assert [flag for flag in flags if flag not in text] == []
+
+
+def test_the_limits_are_those_of_the_code():
+    source = (ROOT / "lib/scanloom/base/limits.hpp").read_text().replace("int64_t{1}", "1").replace("'", "")
+    limits = {}
+    for name, value in re.findall(r"^constexpr \w+ (\w+) = (.*);", source, re.MULTILINE):
+        limits[name] = eval(value, {}, limits)
+    listed = re.findall(r"^\| `(\w+)` \| ([\d,]+) \|", PAGES["docs/limits.md"], re.MULTILINE)
+    assert limits and {name: int(value.replace(",", "")) for name, value in listed} == limits

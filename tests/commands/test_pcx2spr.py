@@ -166,3 +166,10 @@ def test_the_sample_loader_draws_real_output():
     assert set(np.unique(drawn[~visible][:, :3])) == {96, 128}
     write("cut.spr", Path("walk2.spr").read_bytes()[:-1])
     assert subprocess.run(["./spr", "cut.spr", "game.pal"], capture_output=True).returncode == 1
+
+
+def test_a_background_that_is_nearly_the_key_is_named():
+    write_image("near.pcx", [[(255, 0, 255), (9, 9, 9), (255, 2, 255)]])
+    warning = scanloom("pcx2spr", "near.pcx", "-o", "out", "--transparent", "#ff00ff").stderr
+    assert "near.pcx: pixel (2,0) is #ff02ff, nearly" in warning
+    assert [index > 0 for index in tree("out")["near.spr"][2:]] == [False, True, True]

@@ -38,6 +38,22 @@ void warn_unless_entry(const Palette& palette, Rgba key, Diagnostics& warnings) 
                             color_text(key), match.index, color_text(palette.colors[match.index])));
 }
 
+/// A background that an editor's colour management has nudged off the key shows at a corner.
+void warn_of_nudged_key(const Image& image, Rgba key, Diagnostics& warnings) {
+  constexpr int nudge = 4;
+  const Point last{image.width() - 1, image.height() - 1};
+  for (const Point corner : {Point{}, Point{last.x, 0}, Point{0, last.y}, last}) {
+    const Rgba color = image.color_at(corner);
+    const int distance =
+        std::max({std::abs(color.r - key.r), std::abs(color.g - key.g), std::abs(color.b - key.b)});
+    if (color.a == 0 || distance == 0 || distance > nudge) continue;
+    return warnings.warn(
+        fmt::format("pixel ({},{}) is {}, nearly the --transparent colour {}, and stays opaque; repaint it "
+                    "if it is background",
+                    corner.x, corner.y, color_text(color), color_text(key)));
+  }
+}
+
 }  // namespace
 
 Image with_transparent_key(Image image, const TransparentKey& key, Diagnostics& warnings) {
@@ -46,7 +62,11 @@ Image with_transparent_key(Image image, const TransparentKey& key, Diagnostics& 
     return image;
   }
   const Rgba color = at_depth(std::get<Rgba>(key).with_alpha(255), image.palette().bits);
-  if (image.indexed()) warn_unless_entry(image.palette(), color, warnings);
+  if (image.indexed()) {
+    warn_unless_entry(image.palette(), color, warnings);
+  } else {
+    warn_of_nudged_key(image, color, warnings);
+  }
   return with_color_key(std::move(image), color);
 }
 

@@ -17,7 +17,8 @@ inline Rgba key_color(const std::optional<TransparentKey>& key) {
 }
 
 /// An index takes the place of the picture's own transparent one, and is an Error unless the palette has it.
-/// A colour adds to what is transparent, with a warning when an indexed picture has no such entry.
+/// A colour adds to what is transparent, with a warning when an indexed picture has no such entry, or a
+/// corner of another is nearly that colour.
 Image with_transparent_key(Image image, const TransparentKey& key, Diagnostics& warnings);
 
 /// Swaps an indexed picture's first transparent index with 0, in pixels and palette. The pixels of any

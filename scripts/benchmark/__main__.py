@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from . import picture_workloads, render_workloads, report, sprite_workloads
+from . import level_workloads, picture_workloads, render_workloads, report, sprite_workloads
 from .contest import Workload, WrongResult
 from .programs import Program
 from .timing import race
@@ -30,6 +30,14 @@ WORKLOADS: dict[str, Workload] = {
     "atlas": sprite_workloads.atlas,
     "raycast": render_workloads.raycast,
     "blocks": render_workloads.blocks,
+    "transitions": level_workloads.transitions,
+    "level": level_workloads.level,
+    "template": level_workloads.template,
+    "tileset": level_workloads.tileset,
+    "catalog": level_workloads.catalog,
+    "info": sprite_workloads.info,
+    "init": sprite_workloads.init,
+    "check": sprite_workloads.check,
 }
 
 
@@ -45,6 +53,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--list", action="store_true", help="print the workloads' names")
     parser.add_argument("--runs", type=int, default=7, help="timed runs of each program (default 7)")
     parser.add_argument("--scale", type=float, default=1, help="multiplies each workload's files or pixels")
+    parser.add_argument("--growth", action="store_true", help="time Scanloom alone, at the size and at ten times it")
     parser.add_argument("--folder", type=Path, default=default_folder(), help="where the files are made")
     arguments = parser.parse_args()
     if unknown := [name for name in arguments.names if name not in WORKLOADS]:
@@ -63,6 +72,18 @@ def measure(workload: Workload, scale: float, arguments: argparse.Namespace, wit
             return report.Result(contest, ours, theirs, contest.verify())
 
 
+def contest_line(workload: Workload, arguments: argparse.Namespace, peers: set[Program]) -> str:
+    result = measure(workload, arguments.scale, arguments, with_peers=True)
+    peers.update(peer.program for peer in result.contest.peers)
+    tenth = measure(workload, arguments.scale / 10, arguments, with_peers=False) if result.contest.has_size else None
+    return report.result_line(result, tenth.ours if tenth else None)
+
+
+def growth_line(workload: Workload, arguments: argparse.Namespace) -> str:
+    usual, tenfold = (measure(workload, arguments.scale * times, arguments, with_peers=False) for times in (1, 10))
+    return report.growth_line(usual, tenfold)
+
+
 def main() -> int:
     arguments = parse_arguments()
     if arguments.list:
@@ -71,15 +92,12 @@ def main() -> int:
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
     load, status = os.getloadavg()[0], 0
     peers: set[Program] = set()
-    print(report.table_head())
+    print(report.GROWTH_HEAD if arguments.growth else report.CONTEST_HEAD)
     for name in arguments.names or WORKLOADS:
         try:
-            result = measure(WORKLOADS[name], arguments.scale, arguments, with_peers=True)
-            peers.update(peer.program for peer in result.contest.peers)
-            tenth = None
-            if result.contest.has_size:
-                tenth = measure(WORKLOADS[name], arguments.scale / 10, arguments, with_peers=False).ours
-            print(report.result_line(result, tenth), flush=True)
+            workload = WORKLOADS[name]
+            line = growth_line(workload, arguments) if arguments.growth else contest_line(workload, arguments, peers)
+            print(line, flush=True)
         except (WrongResult, OSError) as fault:
             print(report.failure_line(name, str(fault)), flush=True)
             status = 1

@@ -10,8 +10,12 @@ from .contest import Contest
 from .programs import SCANLOOM, Program
 from .timing import PATIENCE_SECONDS, Timing
 
-COLUMNS = ["Job", "Scanloom", "Fastest peer", "Peer's time", "Ratio", "Peak memory", "Peer's memory",
-           "At a tenth of the size", "Output"]
+CONTEST_HEAD = """\
+| Job | Scanloom | Fastest peer | Peer's time | Ratio | Peak memory | Peer's memory | At a tenth of the size | Output |
+|---|--:|---|--:|--:|--:|--:|--:|---|"""
+GROWTH_HEAD = """\
+| Job, at ten times its size | Time | Times the usual | Peak memory | Times the usual |
+|---|--:|--:|--:|--:|"""
 
 
 @dataclass
@@ -24,10 +28,6 @@ class Result:
 
 def table_line(cells: Iterable[str]) -> str:
     return "| " + " | ".join(cells) + " |"
-
-
-def table_head() -> str:
-    return table_line(COLUMNS) + "\n|---|--:|---|--:|--:|--:|--:|--:|---|"
 
 
 def time_text(timing: Timing | None) -> str:
@@ -50,8 +50,14 @@ def result_line(result: Result, tenth: Timing | None) -> str:
                        memory_text(result.ours), memory_text(peer), time_text(tenth), result.remark])
 
 
+def growth_line(usual: Result, tenfold: Result) -> str:
+    small, large = usual.ours, tenfold.ours
+    return table_line([tenfold.contest.title, time_text(large), f"{large.seconds / small.seconds:.1f}",
+                       memory_text(large), f"{large.peak_kib / small.peak_kib:.1f}"])
+
+
 def failure_line(name: str, fault: str) -> str:
-    return table_line([name, "**failed**", *[""] * (len(COLUMNS) - 3), " ".join(fault.replace("|", "/").split())])
+    return table_line([name, "**failed**: " + " ".join(fault.replace("|", "/").split())])
 
 
 def hardware() -> str:

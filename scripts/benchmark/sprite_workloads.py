@@ -130,3 +130,40 @@ def nothing_to_do(scale: float) -> Contest:
         return ""
 
     return Contest(f"Nothing to do in {count:,} files", build, [ninja], verify)
+
+
+def info(scale: float) -> Contest:
+    sprites, command = save_pcx_sprites(scaled_count(2000, scale)), scanloom("info art --json")
+
+    def verify() -> str:
+        counts = [entry["indices"] for entry in json.loads(command.run())["files"]]
+        require(counts == [len(np.unique(indices)) for indices in sprites], "the indices are miscounted")
+        return ""
+
+    return Contest(f"Info on {len(sprites):,} PCX", command, [], verify)
+
+
+def init(scale: float) -> Contest:
+    count = len(save_pcx_sprites(scaled_count(2000, scale)))
+
+    def verify() -> str:
+        scanloom("build out/scanloom.json --out built").run()
+        require(len(list(Path("built").rglob("*.spr"))) == count, "the project leaves sprites out")
+        return ""
+
+    return Contest(f"Init on {count:,} PCX", scanloom("init art -o out/scanloom.json"), [], verify)
+
+
+def check(scale: float) -> Contest:
+    """The output folder is emptied before each run, so everything is built and then compared."""
+    count = len(save_pcx_sprites(scaled_count(2000, scale)))
+    step = {"tool": "convert", "inputs": ["art"], "output": "$out", "to": "png", "golden": True}
+    write_json("scanloom.json", {"out": "out", "steps": [step]})
+    scanloom("check --update").run()
+
+    def verify() -> str:
+        require(len(list(Path("golden").glob("*.png"))) == count, "goldens are missing")
+        require_png_of_pcx(f"s{count - 1}")
+        return ""
+
+    return Contest(f"Build and check {count:,} goldens from clean", scanloom("check"), [], verify)

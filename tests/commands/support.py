@@ -1,4 +1,5 @@
 """Runs the binary that SCANLOOM names, and makes and reads its files with Pillow as an independent codec."""
+import functools
 import json
 import os
 import subprocess
@@ -20,8 +21,10 @@ def scanloom(*arguments, status=0, **options):
 
 
 def result_of(*arguments, status=0):
-    """The --json document."""
-    return json.loads(scanloom(*arguments, "--json", status=status).stdout)
+    """The --json document, held to its schema."""
+    document = json.loads(scanloom(*arguments, "--json", status=status).stdout)
+    validate(document, "result")
+    return document
 
 
 def refusal(*arguments, status=3, **options):
@@ -42,9 +45,16 @@ def load_json(path):
     return json.loads(Path(path).read_bytes())
 
 
+@functools.cache
+def validator(name):
+    schema = load_json(ROOT / f"schemas/{name}.schema.json")
+    jsonschema.Draft202012Validator.check_schema(schema)
+    return jsonschema.Draft202012Validator(schema)
+
+
 def validate(document, schema):
     """Holds a JSON value to schemas/<schema>.schema.json."""
-    jsonschema.validate(document, load_json(ROOT / f"schemas/{schema}.schema.json"))
+    validator(schema).validate(document)
 
 
 def write_image(path, pixels, palette=None, **options):

@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from support import refusal, result_of, scanloom, solid, tree, write, write_image
+from support import ROOT, indices_of, refusal, result_of, scanloom, solid, tree, write, write_image
 
 RED, BLUE = (200, 0, 0), (0, 0, 200)
 
@@ -125,3 +125,14 @@ def test_a_check_that_could_prove_nothing_is_refused(top, step, message):
         {"tool": "convert", "inputs": "a.png", "output": "$out/a.png", "golden": True, **step}]})
     assert message in refusal("check", "--update")
     assert Path("a.png").exists()
+
+
+def test_a_stored_project_of_version_1_builds():
+    write("scanloom.json", (ROOT / "tests/fixtures/project/scanloom.json").read_bytes())
+    write_image("art/hero.pcx", [[1, 2, 3, 0], [2, 1, 0, 3]], [(0, 0, 0), RED, BLUE, (9, 9, 9)])
+    scanloom("check", "--update")
+    built = tree("assets")
+    assert built["sprites/hero1.spr"] == bytes([2, 2, 1, 2, 2, 1])
+    assert built["sprites/hero2.spr"] == bytes([2, 2, 3, 0, 0, 3])
+    assert built["game.pal"][3:9] == bytes(RED + BLUE)
+    assert indices_of("expected/hero.png").tolist() == [[1, 1], [1, 1], [2, 2], [2, 2]]

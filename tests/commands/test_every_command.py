@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from support import BINARY, noise, refusal, result_of, scanloom, tree, validate, write, write_image
+from support import BINARY, noise, refusal, result_of, scanloom, tree, write, write_image
 
 COMMANDS = re.findall(r"^  (\w+)  ", scanloom("--help").stdout, re.MULTILINE)
 
@@ -38,7 +38,6 @@ def test_folders_are_mirrored_in_natural_order():
     write("art/notes.txt", "skipped")
     result = result_of("convert", "art", "--to", "pcx", "-o", "out")
     assert result["outputs"] == ["out/sub é/a b.pcx", "out/walk2.pcx", "out/walk10.pcx"]
-    validate(result, "result")
 
 
 @pytest.mark.parametrize("glob, outputs", [

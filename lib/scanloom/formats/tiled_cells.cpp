@@ -135,6 +135,7 @@ Rect cell_block_area(const TiledNode& node, Size fallback) {
   const Rect area{node.integer_or("x", 0, -most, most), node.integer_or("y", 0, -most, most),
                   node.integer_or("width", fallback.w, 0, most),
                   node.integer_or("height", fallback.h, 0, most)};
+  static_assert(limits::map_cells * sizeof(Gid) <= limits::layer_bytes, "the cells bound what is unpacked");
   limits::check(area.size().area(), limits::map_cells, "cells in a layer");
   return area;
 }

@@ -100,7 +100,7 @@ Json project_schema() {
                     {"out", with_description(text, "The folder that $out/ stands for (default: build)")},
                     {"golden", with_description(text, "The folder of golden images (default: golden)")},
                     {"steps", Json::object({{"type", "array"}, {"items", step}})}});
-  return Json::object({{"$schema", "http://json-schema.org/draft-07/schema#"},
+  return Json::object({{"$schema", "https://json-schema.org/draft/2020-12/schema"},
                        {"title", "Scanloom project"},
                        {"$comment", "Written by `scanloom schema`."},
                        {"type", "object"},

@@ -163,7 +163,8 @@ def test_indices_survive_while_the_palette_has_room_for_the_keys(entries, used, 
 def test_images_become_tiles_in_natural_order():
     for number in (10, 2, 1):
         write_image(f"art/p{number}.pcx", [[(number, 0, 0), (255, 0, 255)]] * number)
-    result = result_of("template", "art", "-o", "t.png", "--anchor", "bottom", "--transparent", "#ff00ff", "--columns", 2)
+    result = result_of("template", "art", "-o", "t.png", "--anchor", "bottom", "--transparent", "#ff00ff",
+                       "--columns", 2)
     assert (result["tiles"], result["columns"]) == (3, 2) and "1 spare cell" in result["warnings"][0]
     assert read_back("t.png")[:3] == [([[[n, 0, 0, 255], [0] * 4]] * n, [1, n]) for n in (1, 2, 10)]
 

@@ -8,7 +8,8 @@
 namespace scanloom {
 
 TEST(Json, KeepsOrderAndEscapesText) {
-  const Json document = Json::parse(as_bytes("\xEF\xBB\xBF// mine\r\n{\"z\": [1, 2.5], \"a\": \"\\\"<\\n\"}"));
+  const Json document =
+      Json::parse(as_bytes("\xEF\xBB\xBF// mine\r\n{\"z\": [1, 2.5], \"a\": \"\\\"<\\n\"}"));
   EXPECT_EQ(Json::parse(as_bytes(document.dump())).dump_line(), document.dump_line());
   EXPECT_EQ(JsonField(document).members()[0].key(), "z");
   EXPECT_EQ(JsonField(document)["a"].text(), "\"<\n");
@@ -17,7 +18,8 @@ TEST(Json, KeepsOrderAndEscapesText) {
 TEST(Json, RefusesWhatCouldBeMisread) {
   EXPECT_TRUE(fails_with("\"a\"", [] { Json::parse(as_bytes(R"({"a": 1, "a": 2})")); }));
   EXPECT_TRUE(fails_with("line 2", [] { Json::parse(as_bytes("{\n\"a\": 1,}")); }));
-  EXPECT_TRUE(fails_with("128", [] { Json::parse(as_bytes(std::string(129, '[') + std::string(129, ']'))); }));
+  EXPECT_TRUE(
+      fails_with("128", [] { Json::parse(as_bytes(std::string(129, '[') + std::string(129, ']'))); }));
 }
 
 TEST(JsonField, NeverNarrows) {
@@ -46,7 +48,8 @@ TEST(Options, ValuesAreDecimalAndInRange) {
 TEST(Workers, NestedLoopsRunEveryTaskOnce) {
   Workers workers(4);
   std::vector<std::atomic<int>> runs(400);
-  workers.for_each(20, [&](size_t row) { workers.for_each(20, [&](size_t column) { ++runs[row * 20 + column]; }); });
+  workers.for_each(
+      20, [&](size_t row) { workers.for_each(20, [&](size_t column) { ++runs[row * 20 + column]; }); });
   for (const std::atomic<int>& count : runs) EXPECT_EQ(count, 1);
 }
 

@@ -52,15 +52,16 @@ class Studio:
 
     def sprite(self) -> Pixels:
         """Indices: a shaded blob on index 0."""
-        y, x = np.mgrid[-1:1:SPRITE_SIDE * 1j, -1:1:SPRITE_SIDE * 1j]
-        body = x * x + y * y < 0.6 + 0.35 * self.clouds(SPRITE_SIDE, SPRITE_SIDE, 24)
+        squares = np.linspace(-1, 1, SPRITE_SIDE) ** 2
+        body = squares + squares[:, None] < 0.6 + 0.35 * self.clouds(SPRITE_SIDE, SPRITE_SIDE, 24)
         shades = self.patches(SPRITE_SIDE, SPRITE_SIDE, 8, 24) + self.random.integers(1, 232)
         return np.array(shades * body, np.uint8)
 
     def rgba_sprite(self) -> Pixels:
         """A blob with colours of its own in nearly every pixel."""
         colors = np.dstack([self.patches(SPRITE_SIDE, SPRITE_SIDE, 20, 255) for _ in "rgb"])
-        return np.dstack([colors, np.full(colors.shape[:2], 255, np.uint8)]) * (self.sprite() > 0)[..., None]
+        opaque = np.dstack([colors, np.full(colors.shape[:2], 255)])
+        return np.array(opaque * (self.sprite() > 0)[..., None], np.uint8)
 
     def tile(self, width: int, height: int) -> Pixels:
         """Opaque RGBA pixel art: patches of a few shades, with specks."""

@@ -57,8 +57,7 @@ async function readPng(dataUrl) {
 )js";
 }
 
-std::string_view comparison_page_script() {
-  return R"js(
+constexpr std::string_view viewer_script = R"js(
 const one = (selector, root = document) => root.querySelector(selector);
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
@@ -184,6 +183,9 @@ addEventListener("scroll", scrollTogether, true);
 addEventListener("keydown", pressKey);
 applyControls();
 )js";
+
+std::string_view comparison_page_script() {
+  return viewer_script;
 }
 
 }  // namespace scanloom

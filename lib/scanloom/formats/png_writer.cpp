@@ -64,8 +64,8 @@ Bytes png_of_pieces(const ImageLayout& layout, std::vector<DeflatedPiece> pieces
   ByteWriter out;
   write_png_start(out, layout, layout.depth);
   PieceJoiner joiner;
-  for (DeflatedPiece& piece : pieces)
-    write_png_chunk(out, "IDAT", joiner.join(std::move(piece), &piece == &pieces.back()));
+  for (size_t index = 0; index < pieces.size(); ++index)
+    write_png_chunk(out, "IDAT", joiner.join(std::move(pieces[index]), index + 1 == pieces.size()));
   write_png_chunk(out, "IEND", {});
   return out.finish();
 }

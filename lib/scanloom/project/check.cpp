@@ -79,7 +79,7 @@ class GoldenCheck : public Job {
 
   /// An output's path under the output folder or else, when it lies outside, under the project's.
   [[nodiscard]] std::string golden_name(const Step& step, const std::string& path) const {
-    const std::string name = project_.disk.relative(path, is_under(path, project_.out) ? project_.out : ".");
+    std::string name = project_.disk.relative(path, is_under(path, project_.out) ? project_.out : ".");
     if (!is_under(name, ".") || is_under(path, project_.golden)) {
       throw Error(fmt::format("{} has no place in the golden folder", path))
           .at(step.place)

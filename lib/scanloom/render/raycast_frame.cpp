@@ -11,7 +11,7 @@ namespace {
 
 int light_at_depth(const RaycastShading& shading, double depth, bool north_or_south = false) {
   const double nearness = shading.distance > 0 ? std::max(0.0, 1 - depth / shading.distance) : 1;
-  return static_cast<int>(nearness * (north_or_south ? 1 - shading.sides : 1) * full_light + 0.5);
+  return static_cast<int>(std::lround(nearness * (north_or_south ? 1 - shading.sides : 1) * full_light));
 }
 
 TextureStrip wall_strip(const RaycastScene& scene, const WallHit& hit, const Image& texture) {

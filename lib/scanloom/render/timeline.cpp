@@ -35,7 +35,7 @@ std::vector<int64_t> steady_instants(int64_t start, int64_t length, double fps) 
   std::vector<int64_t> instants;
   for (int64_t offset = 0; offset < length;) {
     add_instant(instants, start + offset);
-    offset = static_cast<int64_t>(static_cast<double>(instants.size()) * 1000 / fps + 0.5);
+    offset = std::llround(static_cast<double>(instants.size()) * 1000 / fps);
   }
   return instants;
 }

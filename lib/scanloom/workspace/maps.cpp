@@ -134,7 +134,7 @@ class TiledLoader {
   void apply_template(MapObject& object, const Layer& layer, TileMap& map, const std::string& from) {
     auto known = templates_.find(object.template_path);
     if (known == templates_.end()) {
-      const std::string place = fmt::format("{}, object {}", layer_name(layer), object.id);
+      std::string place = fmt::format("{}, object {}", layer_name(layer), object.id);
       const std::string path = existing("template", object.template_path, from, [&] { return place; });
       known = templates_.emplace(object.template_path, template_object(path, map, place)).first;
     }

@@ -56,7 +56,13 @@ int run_build_tool(const Command& command, const std::vector<std::string>& argum
 Tool build_tool() {
   return {{.name = "build",
            .summary = "Run a project's steps, redoing only what changed",
-           .example = "scanloom build\nscanloom build game/scanloom.json --out /tmp/assets --explain",
+           .example = R"(scanloom build
+scanloom build game/scanloom.json --out /tmp/assets --explain
+
+A project. Each step is a command line spelled as JSON, and `check` compares the golden ones:
+{ "steps": [
+    { "tool": "pcx2spr", "inputs": ["art"], "output": "$out/sprites", "save-palette": "$out/game.pal" },
+    { "tool": "render", "inputs": ["title.json"], "output": "$out/title.png", "golden": true } ] })",
            .inputs_name = "[PROJECT]",
            .inputs_help = "A project file, or a folder with a scanloom.json (default: the current one)",
            .input_count = Command::Count::optional,

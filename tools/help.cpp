@@ -55,7 +55,8 @@ std::string command_help(const Command& command, const std::vector<const Option*
                                  command.output_count == Command::Count::one ? " -o PATH" : "");
   if (has_inputs) text += help_row(command.inputs_name, command.inputs_help);
   text += option_rows(own) + "\nEvery command:\n" + option_rows(common) + "\nExample:\n";
-  for (const std::string_view line : split_lines(command.example)) text += fmt::format("  {}\n", line);
+  for (const std::string_view line : split_lines(command.example))
+    text += line.empty() ? "\n" : fmt::format("  {}\n", line);
   return text;
 }
 

@@ -109,3 +109,48 @@ def test_a_name_that_is_not_utf_8_still_gives_json():
     picture(os.fsdecode(b"art/caf\xe9.png"))
     assert result_of("convert", "art", "--to", "pcx", "-o", "out")["status"] == 0
     assert os.listdir(b"out") == [b"caf\xe9.pcx"]
+
+
+def test_the_files_that_help_shows_work_together():
+    def shown(command):
+        text = scanloom(command, "--help").stdout
+        return re.findall(r"^  \{.*?\}$(?!\n    )", text, re.MULTILINE | re.DOTALL)
+
+    for name in ("water", "sand", "hero", "brick", "hills", "art/coin"):
+        write_image(f"{name}.png", noise(8, 8, 3))
+    scanloom("transitions", "water.png", "sand.png", "-o", "terrain")
+    assert "costs 1" in scanloom("level", write("level.json", *shown("level")), "-o", "level.tmx").stdout
+    scenes = shown("render")
+    assert len(scenes) == 3
+    for scene in scenes:
+        scanloom("render", write("title.json", scene), "-o", "title.png")
+    write("scanloom.json", *shown("build"))
+    scanloom("check", "--update")
+    assert list(tree("golden")) == ["title.png"]
+
+
+@pytest.mark.parametrize("content, arguments, status, message", [
+    ("ff0000", "convert in.json -o game.gpl", 2, "`scanloom palette`"),
+    (" \n", "render in.json -o a.png", 3, "in.json: the file is empty"),
+    ({"crc": "0"}, "render in.json -o a.png", 3, '"view": "blocks"'),
+    ({"terrains": []}, "render in.json -o a.png", 3, "terrain.preview.tmx"),
+    ({"terrain": ".", "legend": {".": "sand"}, "rows": ["."]}, "level in.json -o a.tmx", 3, "is a folder"),
+    ({"terrain": "t.json", "legend": {".": {"terrain": "sand", "cost": "2"}}, "rows": ["."]}, "level in.json -o a.tmx",
+     3, 'legend["."].cost')])
+def test_a_newcomers_slip_is_told_the_way(content, arguments, status, message):
+    write("in.json", content)
+    assert message in refusal(*arguments.split(), status=status)
+
+
+def test_a_whole_number_may_have_a_point_in_a_project():
+    write_image("a.png", [[(255, 0, 0)]])
+    step = {"tool": "palette", "inputs": ["a.png"], "output": "$out/a.pal", "pal-bits": 8.0, "colors": 4.0}
+    scanloom("build", write("p.json", {"steps": [step]}))
+    assert tree("build")["a.pal"][:3] == bytes([255, 0, 0])
+
+
+def test_transitions_says_which_order_a_folder_gave():
+    for name in ("water", "sand"):
+        write_image(f"art/{name}.png", noise(8, 8, 3))
+    assert scanloom("transitions", "art", "-o", "a").stdout == "precedence, lowest first: sand, water\n"
+    assert scanloom("transitions", "art/water.png", "art/sand.png", "-o", "b").stdout == ""

@@ -18,6 +18,8 @@ const Json::Object& JsonField::object() const {
 }
 
 JsonField JsonField::field_of(const Json::Member& member) const {
+  if (member.key.empty() || member.key.find_first_of(".[] ") != std::string::npos)
+    return {member.value, fmt::format("{}[\"{}\"]", path_, member.key), member.key};
   return {member.value, path_.empty() ? member.key : path_ + "." + member.key, member.key};
 }
 

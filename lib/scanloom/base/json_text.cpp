@@ -143,6 +143,7 @@ void write_json(const Json& value, int depth, std::string& out) {
 Json Json::parse(ByteView bytes) {
   limits::check(std::ssize(bytes), limits::json_bytes, "bytes of JSON");
   const std::string_view text = file_text(bytes);
+  if (trim(text).empty()) throw Error("the file is empty");
   JsonBuilder builder;
   nlohmann::json::sax_parse(text.begin(), text.end(), &builder, nlohmann::json::input_format_t::json,
                             /*strict=*/true, /*ignore_comments=*/true);

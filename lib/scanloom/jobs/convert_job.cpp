@@ -6,6 +6,7 @@
 #include "scanloom/base/path.hpp"
 #include "scanloom/base/text.hpp"
 #include "scanloom/formats/image_output.hpp"
+#include "scanloom/formats/palette_file.hpp"
 #include "scanloom/jobs/batch.hpp"
 #include "scanloom/jobs/compression_option.hpp"
 #include "scanloom/jobs/spr_output.hpp"
@@ -22,6 +23,9 @@ std::string_view convert_format_name(OutputFormat format) {
 OutputFormat format_to_convert_to(std::optional<OutputFormat> asked, const std::string& output) {
   const std::optional<OutputFormat> named =
       names_a_file(output) ? output_format_of(file_extension(output)) : std::nullopt;
+  if (!asked && !named && palette_format_for_extension(file_extension(output))) {
+    throw Error::usage(fmt::format("-o {} names a palette", output)).hint("write it with `scanloom palette`");
+  }
   if (!asked && !named) {
     throw Error::usage(fmt::format("-o {} does not say which format to write", output))
         .hint("add --to with one of " +

@@ -115,6 +115,8 @@ class LevelAssetLoader {
   [[nodiscard]] std::string existing(const std::string& from_file, const std::string& reference) const {
     std::string path = loader_.files.resolve(from_file, reference);
     if (loader_.files.is_file(path)) return path;
+    if (loader_.files.is_folder(path))
+      throw Error(path + " is a folder").in(from_file).hint("name the file in it");
     throw Error("there is no file " + path)
         .in(from_file)
         .hint(fmt::format("\"{}\" is relative to this file", reference));

@@ -75,7 +75,14 @@ class LevelJob : public Job {
 Command level_command() {
   return {.name = "level",
           .summary = "Build a Tiled map from a level script, and check that its goals can be reached",
-          .example = "scanloom level island.json -o maps/island.tmx\nscanloom level levels -o maps",
+          .example = R"(scanloom level island.json -o maps/island.tmx
+scanloom level levels -o maps
+
+A level, on the terrain that `scanloom transitions water.png sand.png -o terrain` made:
+{ "terrain": "terrain/terrain.json",
+  "legend": { "~": { "terrain": "water", "solid": true }, ".": "sand" },
+  "rows": [ "~~~~", "~..~", "~~~~" ],
+  "start": [1, 1], "goals": [[2, 1]] })",
           .inputs_name = "LEVEL...",
           .inputs_help = "Level scripts in JSON",
           .output_help = "A .tmx or .tmj file, or a folder for .tmx files",

@@ -107,10 +107,16 @@ Command render_command() {
   Command command;
   command.name = "render";
   command.summary = "Draw a Tiled map, a scene or a sprite as a picture or an animation";
-  command.example =
-      "scanloom render level.tmx -o level.png --scale 2\n"
-      "scanloom render title.json -o title.gif\n"
-      "scanloom render \"sprites/walk*.spr\" -o walk.png --filmstrip";
+  command.example = R"(scanloom render level.tmx -o level.png --scale 2
+scanloom render title.json -o title.gif
+scanloom render "sprites/walk*.spr" -o walk.png --filmstrip
+
+A scene of each view:
+{ "view": "flat", "size": [320, 200], "background": "#102030",
+  "sprites": [ { "image": "hero.png", "at": [40, 90], "anchor": "bottom" } ] }
+{ "view": "raycast", "size": [320, 200], "rows": [ "####", "#..#", "####" ],
+  "walls": { "#": "brick.png" }, "camera": { "at": [150, 150], "angle": 0 } }
+{ "view": "blocks", "size": [640, 480], "heightmap": "hills.png", "camera": "iso" })";
   command.inputs_name = "INPUT...";
   command.inputs_help = "Maps, scenes, images, sprites, atlases or tilesets";
   command.output_help = "A .png or .gif file, or a folder";

@@ -104,6 +104,14 @@ OpenedView open_scene_subject(Loader& loader, const std::string& path, const Jso
   return {open_scene(loader, path, document, render_read_options(options), options.map_look)};
 }
 
+std::string way_to_draw(const Json& document) {
+  if (document.find("legend") != nullptr) return "make a level into a map with `scanloom level` first";
+  if (document.find("terrains") != nullptr) return "draw the terrain.preview.tmx beside it";
+  if (document.find("crc") != nullptr)
+    return R"(draw a block map with the scene {"view": "blocks", "size": [640, 480], "heightmap": IMAGE})";
+  return R"(a scene needs a "view": flat, raycast or blocks)";
+}
+
 }  // namespace
 
 std::vector<RenderSubject> list_render_subjects(Files& files, const std::vector<std::string>& inputs,
@@ -128,9 +136,7 @@ OpenedView open_render_subject(Loader& loader, const RenderSubject& subject, con
   if (document.find("view") != nullptr) return open_scene_subject(loader, path, document, options);
   if (is_tiled_map(document)) return open_map_subject(loader, path, document, options);
   if (is_tile_sheet(document) || is_atlas_json(document)) return open_bare_sprite(loader, subject, options);
-  throw Error("this JSON is not a scene, a Tiled map, an atlas or a tileset")
-      .hint(document.find("legend") != nullptr ? "make a level into a map with `scanloom level` first"
-                                               : R"(a scene needs a "view": flat, raycast or blocks)");
+  throw Error("this JSON is not a scene, a Tiled map, an atlas or a tileset").hint(way_to_draw(document));
 }
 
 }  // namespace scanloom

@@ -225,6 +225,9 @@ class TransitionsJob : public Job {
       made.sheets[n] = transition_sheet(textures[n + 1], recipes[n]);
     });
     save_terrain_files(context, output, made, compression_);
+    // A folder or a glob chooses the order by name, which is seldom what was meant.
+    if (inputs.size() < names_.size())
+      context.report.text = fmt::format("precedence, lowest first: {}\n", join(names_, ", "));
   }
 
   void make_way(Context& context, const Input& input) const {

@@ -14,6 +14,12 @@ namespace scanloom {
 namespace {
 
 /// Keeps the trailing slash that makes an output a folder.
+/// 8.0 is spelled "8", so that it serves wherever 8 does.
+std::string flag_word(const JsonField& field) {
+  if (const auto* real = field.value().get_if<double>()) return fmt::format("{}", *real);
+  return field.is_number() ? field.value().dump_line() : field.text();
+}
+
 std::string step_path(const JsonField& field, const Workspace& workspace) {
   const std::string& text = field.text();
   if (text.empty()) throw field.expected("a path");
@@ -35,11 +41,10 @@ std::string step_value(const JsonField& field, const Option& option, const Works
   if (option.type == Option::Type::number) return fmt::format("{}", field.number(option.least, option.most));
   if (option.type == Option::Type::tuple && field.is_array()) {
     std::vector<std::string> parts;
-    for (const JsonField& part : field.items())
-      parts.push_back(part.is_number() ? part.value().dump_line() : part.text());
+    for (const JsonField& part : field.items()) parts.push_back(flag_word(part));
     return join(parts, ",");
   }
-  return field.is_number() ? field.value().dump_line() : field.text();
+  return flag_word(field);
 }
 
 /// The values of one key: several when the option repeats, and none for a flag that is false.

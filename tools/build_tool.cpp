@@ -45,6 +45,7 @@ int run_build_tool(const Command& command, const std::vector<std::string>& argum
   report.quiet = flags.quiet;
   report.json = flags.json;
   if (report.dry_run) flags.depfile.clear();
+  report.traces = watch || !flags.depfile.empty();
   const std::string path = line->inputs.empty() ? "" : line->inputs[0];
   if (watch) build_on_every_save(path, flags, report);
   const Project project = load_project(path, flags.out);

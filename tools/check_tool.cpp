@@ -21,7 +21,8 @@ Outcome build_and_check(const Project& project, const CommonFlags& flags, const 
   Outcome compared;
   if (built.status() <= Status::verification_failed)
     compared = check_goldens(project, built, workers, settings, {flags.strict, &shown.progress});
-  Outcome whole = report_build(project, std::move(built), {.quiet = flags.quiet, .json = flags.json});
+  Outcome whole =
+      report_build(project, std::move(built), {.quiet = flags.quiet, .json = flags.json, .traces = true});
   std::ranges::move(compared.items, std::back_inserter(whole.items));
   return whole;
 }

@@ -57,17 +57,20 @@ PcxHeader read_pcx_header(ByteReader in) {
 
 /// Runs may cross the end of a row, and may be empty.
 Bytes expand_pcx_runs(ByteReader& in, size_t size) {
+  constexpr size_t short_run = 16;
   constexpr size_t longest_run = 64;
   Bytes expanded(size + longest_run);
   uint8_t* out = expanded.data();
   const uint8_t* const out_end = out + size;
   const ByteView packed = in.rest();
   size_t at = 0;
-  // Runs and single bytes alternate at random, so both take one path, which fills the longest run.
+  // Runs and single bytes alternate at random, so both take one path, which fills a short run.
   while (out < out_end && at + 1 < packed.size()) {
     const size_t code = packed[at];
     const size_t is_run = (code + 0x40) >> 8;
-    std::memset(out, packed[at + is_run], longest_run);
+    const uint8_t value = packed[at + is_run];
+    std::memset(out, value, short_run);
+    if (code > 0xC0 + short_run) std::memset(out, value, longest_run);
     out += 1 + ((code - 0xC1) & -is_run);
     at += 1 + is_run;
   }

@@ -73,9 +73,9 @@ std::string palette_key(const Palette& palette) {
 
 bool share_one_palette(const std::vector<Frame>& frames) {
   const Image& first = frames.front().image;
-  return std::ranges::all_of(frames, [&](const Frame& frame) {
-    return frame.image.indexed() && frame.image.palette() == first.palette();
-  });
+  return first.indexed() && std::ranges::all_of(std::span(frames).subspan(1), [&](const Frame& frame) {
+           return frame.image.indexed() && frame.image.palette() == first.palette();
+         });
 }
 
 std::string single_path(const std::string& output, const Input& input, std::string_view extension) {

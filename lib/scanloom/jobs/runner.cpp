@@ -132,9 +132,9 @@ class JobRun {
       outcome_.items.push_back(std::move(whole));
       return abandon();
     }
-    for (size_t index = 0; index < staged_.size(); ++index) {
+    workers_.for_each(staged_.size(), [&](size_t index) {
       if (staged_[index]) keeping_errors(outcome_.items[index], [&] { staged_[index]->commit(); });
-    }
+    });
     return std::move(outcome_);
   }
 

@@ -54,14 +54,13 @@ Image map_one_frame(const Image& image, const PaletteMapper& mapper, Workers& wo
   return mapper.map_indices(image, kept);
 }
 
-/// The first pixel, by rows, whose colour passes `test`.
+/// The first pixel, by rows, whose colour passes `test`. Counting has no early exit, so it is vectorised.
 template <typename Test>
 std::optional<Point> first_pixel_where(const Image& image, Test test) {
-  if (image.indexed() && std::ranges::none_of(image.palette().colors, test)) return std::nullopt;
+  if (image.indexed() && std::ranges::count_if(image.palette().colors, test) == 0) return std::nullopt;
   std::vector<Rgba> row(image.width());
   for (int y = 0; y < image.height(); ++y) {
     pixels_to_rgba(image.layout(), image.row(y), row);
-    // Counting has no early exit, so it is vectorised.
     if (std::ranges::count_if(row, test) == 0) continue;
     return Point{static_cast<int>(std::ranges::find_if(row, test) - row.begin()), y};
   }

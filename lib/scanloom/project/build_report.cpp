@@ -63,6 +63,11 @@ Json build_keys(const Project& project, const std::vector<Rebuilt>& rebuilt, con
   return Json::object({{"steps", steps}, {"rebuilt", reasons}, {"removed", Json::array_of(result.removed)}});
 }
 
+bool has_something_to_say(const ItemOutcome& item) {
+  return !item.errors.empty() || !item.warnings.empty() || !item.report.failures.empty() ||
+         !item.report.text.empty();
+}
+
 }  // namespace
 
 Outcome report_build(const Project& project, BuildResult result, const BuildReportSettings& settings) {
@@ -72,15 +77,13 @@ Outcome report_build(const Project& project, BuildResult result, const BuildRepo
   result.own.trace.seen.push_back({.path = project.file, .stamp = project.stamp});
 
   Outcome whole;
-  size_t count = 1;
-  for (const Outcome& step : result.steps) count += step.items.size();
-  whole.items.reserve(count);
   for (size_t index = 0; index < result.steps.size(); ++index) {
     for (ItemOutcome& item : result.steps[index].items) {
       if (settings.json) item.report.json = Json::object();
       if (settings.quiet || !item.ran) item.report.text.clear();
       if (project.steps[index].settings.quiet) item.warnings.clear();
-      whole.items.push_back(std::move(item));
+      if (settings.json || settings.traces || has_something_to_say(item))
+        whole.items.push_back(std::move(item));
     }
   }
   whole.items.push_back(std::move(result.own));

@@ -12,6 +12,8 @@ struct BuildReportSettings {
   bool quiet = false;
   /// Fill in the keys of the `--json` document.
   bool json = false;
+  /// Keep the items that have nothing to say too, for the files that they read and wrote.
+  bool traces = false;
 };
 
 /// A build as one outcome to print: the steps' items in order, then what was rebuilt and removed.

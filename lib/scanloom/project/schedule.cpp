@@ -28,6 +28,11 @@ Schedule::Schedule(const Project& project) : project_(project), phases_(project.
   }
 }
 
+Schedule::Claim& Schedule::claim_on(const std::string& path) {
+  if (!is_under(path, project_.out)) claims_outside_out_ = true;
+  return claims_[path];
+}
+
 bool Schedule::is_output(const std::string& path) const {
   const std::shared_lock lock(mutex_);
   return claims_.contains(path);
@@ -50,7 +55,7 @@ void Schedule::claim(size_t step, const Outcome& outcome) {
     for (const Output& output : item.trace.written) {
       if (output.role == Output::Role::replacement) continue;
       const bool shared = output.role == Output::Role::shared;
-      Claim& held = claims_[output.path];
+      Claim& held = claim_on(output.path);
       if (held.step != nobody && !(held.shared && shared)) {
         throw Error(fmt::format("{} and {} would both write this file", project_.steps[held.step].place,
                                 project_.steps[step].place))
@@ -91,6 +96,7 @@ void Schedule::Turn::wait_for(const std::string& path) {
 }
 
 bool Schedule::Turn::hides(const std::string& path) const {
+  if (!schedule_.claims_outside_out_ && !is_under(path, schedule_.project_.out)) return false;
   const std::shared_lock lock(schedule_.mutex_);
   const auto found = schedule_.claims_.find(path);
   return found != schedule_.claims_.end() && found->second.step >= step_;

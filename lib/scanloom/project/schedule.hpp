@@ -19,7 +19,7 @@ class Schedule {
   explicit Schedule(const Project& project);
 
   /// Notes an output of an earlier build. Only before the steps start.
-  void add_old_output(const std::string& path) { claims_.try_emplace(path); }
+  void add_old_output(const std::string& path) { claim_on(path); }
   void reserve(size_t outputs) { claims_.reserve(outputs); }
   /// Whether any build wrote the file.
   [[nodiscard]] bool is_output(const std::string& path) const;
@@ -63,6 +63,7 @@ class Schedule {
     [[nodiscard]] bool touches(const std::string& path) const;
   };
 
+  Claim& claim_on(const std::string& path);
   [[nodiscard]] bool may_write(size_t step, const std::string& path) const;
   void wait_for_end(size_t step);
 
@@ -72,6 +73,8 @@ class Schedule {
   mutable std::shared_mutex mutex_;
   std::condition_variable_any ended_;
   std::unordered_map<std::string, Claim> claims_;
+  /// While this is false, looking at the art needs no look at the claims.
+  std::atomic<bool> claims_outside_out_ = false;
 };
 
 }  // namespace scanloom

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "scanloom/model/pixels.hpp"
+#include "scanloom/model/rgb_kernels.hpp"
 #include "unit/support.hpp"
 
 namespace scanloom {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <latch>
+#include <thread>
 
 #include "scanloom/formats/png_filter.hpp"
 #include "scanloom/model/pixels.hpp"
@@ -90,6 +92,38 @@ TEST(Png, BandsMayComeAndGoInAnyOrder) {
   Diagnostics warnings;
   const auto rows = open_png(file.finish(), warnings);
   for (const int band : {1, 3, 0, 2}) EXPECT_TRUE(rows->read_band(band) == band_of(band));
+}
+
+TEST(Png, EveryThreadWritesTheSameBytes) {
+  const auto encode_all = [] {
+    std::vector<Bytes> files;
+    for (int seed = 0; seed < 100; ++seed) {
+      Image image = noise_image({5, 5}, PixelKind::grey, seed);
+      for (uint8_t& sample : image.bytes()) sample = sample % 3 * 90;
+      files.push_back(encode_png(image, Compression::fast));
+    }
+    return files;
+  };
+  const std::vector<Bytes> expected = encode_all();
+  // The threads are all alive at once, so each compressor has an address of its own.
+  std::latch finished(48);
+  std::vector<std::jthread> threads(48);
+  for (std::jthread& thread : threads) {
+    thread = std::jthread([&] {
+      EXPECT_TRUE(encode_all() == expected);
+      finished.arrive_and_wait();
+    });
+  }
+}
+
+TEST(Png, NoiseOfAnySizeSurvives) {
+  for (const int side : {1, 2, 3, 17, 255, 256, 700}) {
+    const Image image = noise_image({side, side}, PixelKind::rgba, side);
+    Diagnostics diagnostics;
+    const std::unique_ptr<RowSource> rows = open_png(encode_png(image, Compression::fast), diagnostics);
+    for (int band = 0; band < band_count(image.size()); ++band)
+      ASSERT_TRUE(rows->read_band(band) == crop(image, band_area(image.size(), band))) << side;
+  }
 }
 
 }  // namespace scanloom

@@ -2,6 +2,7 @@
 
 #include <isa-l/igzip_lib.h>
 
+#include <algorithm>
 #include <array>
 
 #include "scanloom/base/error.hpp"
@@ -57,22 +58,28 @@ void InflateStream::finish() {
 
 DeflatedPiece deflate_piece(ByteView bytes, bool last) {
   thread_local const auto memory = std::make_unique_for_overwrite<DeflateMemory>();
-  // Data that will not shrink is stored, at 5 bytes a block.
-  const size_t room = bytes.size() + bytes.size() / 1024 + 512;
+  // Data that will not shrink may take a little over 8 bits a byte, and a table for each block.
+  const size_t room = bytes.size() + bytes.size() / 8 + 1024;
   const auto packed = std::make_unique_for_overwrite<uint8_t[]>(room);
 
+  // With no history, ISA-L 2.30 lets its state's address into a hash, so its output varies from run to run.
+  // Therefore the first byte goes in a stored block of its own, and is the history of the rest.
+  const std::array<uint8_t, 6> opening{0, 1, 0, 0xFE, 0xFF, bytes.front()};
+  auto* const input = const_cast<uint8_t*>(bytes.data());
   isal_zstream& stream = memory->stream;
-  isal_deflate_stateless_init(&stream);
+  isal_deflate_init(&stream);
   stream.level = 1;
   stream.level_buf = memory->tokens.data();
   stream.level_buf_size = static_cast<uint32_t>(memory->tokens.size());
+  isal_deflate_set_dict(&stream, input, 1);
   stream.end_of_stream = last ? 1 : 0;
   stream.flush = last ? NO_FLUSH : FULL_FLUSH;
-  stream.next_in = const_cast<uint8_t*>(bytes.data());
-  stream.avail_in = static_cast<uint32_t>(bytes.size());
-  stream.next_out = packed.get();
-  stream.avail_out = static_cast<uint32_t>(room);
-  if (isal_deflate_stateless(&stream) != COMP_OK) throw Error("the pixels could not be compressed");
+  stream.next_in = input + 1;
+  stream.avail_in = static_cast<uint32_t>(bytes.size() - 1);
+  stream.next_out = std::ranges::copy(opening, packed.get()).out;
+  stream.avail_out = static_cast<uint32_t>(room - opening.size());
+  if (isal_deflate(&stream) != COMP_OK || stream.avail_in > 0 || stream.avail_out == 0)
+    throw Error("the pixels could not be compressed");
   return {{packed.get(), stream.next_out}, isal_adler32(1, bytes.data(), bytes.size()), bytes.size()};
 }
 

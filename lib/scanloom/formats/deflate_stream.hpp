@@ -35,6 +35,7 @@ struct DeflatedPiece {
   size_t plain_size = 0;
 };
 
+/// `bytes` is not empty. On one processor, the same bytes always give the same piece.
 DeflatedPiece deflate_piece(ByteView bytes, bool last);
 
 /// Joins pieces, in order, into one zlib stream.

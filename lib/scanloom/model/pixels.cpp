@@ -4,20 +4,10 @@
 #include <array>
 #include <cstring>
 
-#include "scanloom/base/vector_kernel.hpp"
+#include "scanloom/model/rgb_kernels.hpp"
 
 namespace scanloom {
 namespace {
-
-SCANLOOM_VECTOR_KERNEL void add_opaque_alpha(const uint8_t* __restrict rgb, uint8_t* __restrict rgba,
-                                             size_t count) {
-  for (size_t i = 0; i < count; ++i) {
-    rgba[4 * i] = rgb[3 * i];
-    rgba[4 * i + 1] = rgb[3 * i + 1];
-    rgba[4 * i + 2] = rgb[3 * i + 2];
-    rgba[4 * i + 3] = 255;
-  }
-}
 
 void samples_to_rgba(const ImageLayout& layout, const uint8_t* pixel, std::span<Rgba> out) {
   const size_t sample = layout.depth / 8;
@@ -40,7 +30,7 @@ void pixels_to_rgba(const ImageLayout& layout, ByteView pixels, std::span<Rgba> 
   } else if (layout.kind == PixelKind::rgba && layout.depth == 8) {
     std::copy_n(pixels.data(), out.size_bytes(), reinterpret_cast<uint8_t*>(out.data()));
   } else if (layout.kind == PixelKind::rgb && layout.depth == 8) {
-    add_opaque_alpha(pixels.data(), reinterpret_cast<uint8_t*>(out.data()), out.size());
+    add_opaque_alpha(pixels.data(), out);
   } else {
     samples_to_rgba(layout, pixels.data(), out);
   }

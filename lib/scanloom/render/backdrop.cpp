@@ -1,6 +1,7 @@
 #include "scanloom/render/backdrop.hpp"
 
 #include "scanloom/model/pixels.hpp"
+#include "scanloom/model/rgb_kernels.hpp"
 #include "scanloom/render/blend_kernels.hpp"
 
 namespace scanloom {

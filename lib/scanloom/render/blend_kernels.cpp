@@ -64,15 +64,6 @@ SCANLOOM_VECTOR_KERNEL void blend_words(const BlockPair& blocks, uint32_t opacit
   combine_words(blocks, [=](uint32_t source, uint32_t target) { return word_over(source, target, opacity); });
 }
 
-SCANLOOM_VECTOR_KERNEL void pack_rgb_bytes(const uint8_t* __restrict rgba, uint8_t* __restrict rgb,
-                                           size_t count) {
-  for (size_t i = 0; i < count; ++i) {
-    rgb[3 * i] = rgba[4 * i];
-    rgb[3 * i + 1] = rgba[4 * i + 1];
-    rgb[3 * i + 2] = rgba[4 * i + 2];
-  }
-}
-
 }  // namespace
 
 void copy_block(const BlockPair& blocks) {
@@ -90,10 +81,6 @@ void blend_block(const BlockPair& blocks, uint8_t opacity) {
 Rgba blend_over(Rgba source, Rgba target) {
   return std::bit_cast<Rgba>(
       word_over(std::bit_cast<uint32_t>(source), std::bit_cast<uint32_t>(target), 255));
-}
-
-void drop_alpha(std::span<const Rgba> pixels, uint8_t* rgb) {
-  pack_rgb_bytes(reinterpret_cast<const uint8_t*>(pixels.data()), rgb, pixels.size());
 }
 
 }  // namespace scanloom

@@ -3,7 +3,6 @@
 // The blitter's inner loops, over blocks of pixels with straight alpha.
 
 #include <cstddef>
-#include <span>
 
 #include "scanloom/model/color.hpp"
 #include "scanloom/model/geometry.hpp"
@@ -27,8 +26,5 @@ void blend_block(const BlockPair& blocks, uint8_t opacity);
 
 /// One pixel of blend_block.
 Rgba blend_over(Rgba source, Rgba target);
-
-/// Writes three bytes a pixel.
-void drop_alpha(std::span<const Rgba> pixels, uint8_t* rgb);
 
 }  // namespace scanloom

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "scanloom/render/blend_kernels.hpp"
+#include "scanloom/model/rgb_kernels.hpp"
 #include "scanloom/render/blitter.hpp"
 
 namespace scanloom {

@@ -5,7 +5,7 @@ project(scanloom VERSION 1.0.0 DESCRIPTION "Turns game art into engine-ready ass
 option(SCANLOOM_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(SCANLOOM_FUZZ "Build the libFuzzer program (needs clang)" OFF)
 option(SCANLOOM_WERROR "Treat warnings as errors" OFF)
-option(SCANLOOM_UNITY "Compile sources in groups: faster from clean, slower after an edit" ON)
+set(SCANLOOM_GROUP 16 CACHE STRING "Sources compiled together: more is faster from clean on few cores, 1 after an edit")
 set(SCANLOOM_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 if(PROJECT_IS_TOP_LEVEL)

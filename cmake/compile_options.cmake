@@ -1,7 +1,7 @@
 # Gives one of our own targets the project's language level, warnings and sanitizers.
 function(scanloom_compile_options target)
-  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF UNITY_BUILD ${SCANLOOM_UNITY}
-                                             UNITY_BUILD_BATCH_SIZE 16)
+  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF UNITY_BUILD ON
+                                             UNITY_BUILD_BATCH_SIZE ${SCANLOOM_GROUP})
   # Pixels must be the same on every machine, so floating-point operations are never fused.
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -ffp-contract=off -fno-math-errno
                                            $<$<BOOL:${SCANLOOM_WERROR}>:-Werror>)

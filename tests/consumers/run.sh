@@ -49,4 +49,4 @@ quietly "$work/prefix/bin/pcx2spr" --version
 (cd "$work/prefix/include" && find . -name '*.hpp' -printf '#include <%P>\n' | c++ -std=c++20 -fsyntax-only -I. -xc++ -)
 
 try_game installed -DCMAKE_PREFIX_PATH="$work/prefix"
-try_game fetched -DSCANLOOM_URL="file://$root" -DSCANLOOM_COMMIT="$(git -C "$root" rev-parse HEAD)"
+try_game fetched -DSCANLOOM_GROUP=48 -DSCANLOOM_URL="file://$root" -DSCANLOOM_COMMIT="$(git -C "$root" rev-parse HEAD)"

@@ -23,19 +23,21 @@ std::string_view convert_format_name(OutputFormat format) {
 OutputFormat format_to_convert_to(std::optional<OutputFormat> asked, const std::string& output) {
   const std::optional<OutputFormat> named =
       names_a_file(output) ? output_format_of(file_extension(output)) : std::nullopt;
-  if (!asked && !named && palette_format_for_extension(file_extension(output))) {
-    throw Error::usage(fmt::format("-o {} names a palette", output)).hint("write it with `scanloom palette`");
-  }
-  if (!asked && !named) {
+  if (!named) {
+    if (asked) return *asked;
+    if (palette_format_for_extension(file_extension(output)))
+      throw Error::usage(fmt::format("-o {} names a palette", output))
+          .hint("write it with `scanloom palette`");
     throw Error::usage(fmt::format("-o {} does not say which format to write", output))
         .hint("add --to with one of " +
               join({output_format_names().begin(), output_format_names().end()}, ", "));
   }
-  if (asked && named && asked != named && !(asked == OutputFormat::mask && named == OutputFormat::png)) {
-    throw Error::usage(fmt::format("--to {} does not match -o {}", convert_format_name(*asked), output))
-        .hint(fmt::format("end the name in {}", output_extension(*asked)));
+  const OutputFormat format = asked.value_or(*named);
+  if (format != *named && !(format == OutputFormat::mask && *named == OutputFormat::png)) {
+    throw Error::usage(fmt::format("--to {} does not match -o {}", convert_format_name(format), output))
+        .hint(fmt::format("end the name in {}", output_extension(format)));
   }
-  return asked ? *asked : *named;
+  return format;
 }
 
 Translucency translucency_of_output(OutputFormat format) {

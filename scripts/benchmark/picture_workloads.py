@@ -83,7 +83,7 @@ def heightmap(scale: float) -> Contest:
         require(Path(f"out/Previews/{crc:08x}.png").exists(), "the preview is not named by the CRC")
         return size_remark("out/photo.height.png", "theirs/heights.png")
 
-    return Contest(f"Heightmap of {side} x {side}", scanloom("heightmap photo.png -o out"),
+    return Contest(f"Heightmap of {side} x {side}", scanloom(f"heightmap photo.png -o out --max-side {side}"),
                    [Command(PILLOW_AND_NUMPY, [pillow_script("heightmap")])], verify)
 
 

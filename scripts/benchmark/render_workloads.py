@@ -139,7 +139,8 @@ def blocks(scale: float) -> Contest:
     pixels = Studio().photo(side, side)
     pixels[side * 2 // 5:side * 3 // 5, side * 2 // 5:side * 3 // 5] = 255, 0, 0
     save("photo.png", pixels)
-    write_json("scene.json", {"view": "blocks", "size": [1280, 960], "heightmap": "photo.png", "camera": "intro"})
+    write_json("scene.json", {"view": "blocks", "size": [1280, 960], "heightmap": "photo.png", "camera": "intro",
+                              "max-side": side})
 
     def verify() -> str:
         view = load("out/view.png", "RGBA")

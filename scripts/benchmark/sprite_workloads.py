@@ -92,7 +92,8 @@ def atlas(scale: float) -> Contest:
             require(np.array_equal(rebuilt, pixels), f"frame s{number} differs")
         return ""
 
-    return Contest(f"Atlas of {len(sprites):,} RGBA PNG", scanloom("atlas art -o out/sheet.png --trim"), [], verify)
+    command = scanloom("atlas art -o out/sheet.png --trim --max-size 16384")
+    return Contest(f"Atlas of {len(sprites):,} RGBA PNG", command, [], verify)
 
 
 def start_up(scale: float) -> Contest:
@@ -136,8 +137,8 @@ def info(scale: float) -> Contest:
     sprites, command = save_pcx_sprites(scaled_count(2000, scale)), scanloom("info art --json")
 
     def verify() -> str:
-        counts = [entry["indices"] for entry in json.loads(command.run())["files"]]
-        require(counts == [len(np.unique(indices)) for indices in sprites], "the indices are miscounted")
+        used = [entry["indices"] for entry in json.loads(command.run())["files"]]
+        require(used == [np.unique(indices).tolist() for indices in sprites], "the indices in use differ")
         return ""
 
     return Contest(f"Info on {len(sprites):,} PCX", command, [], verify)

@@ -143,3 +143,12 @@ def test_an_atlas_is_cut_back_into_its_frames():
     assert all(np.array_equal(colors_of(f"out/{name}.png"), pixels) for name, pixels in frames.items())
     write("sheet.json", Path("sheet.json").read_text().replace("gem.v2", "../gem"))
     assert "../gem" in refusal("convert", "sheet.json", "--to", "png", "-o", "out")
+
+
+def test_a_batch_maps_each_file_as_if_it_were_alone():
+    write("game.hex", "".join(f"{red:02x}{green:02x}{blue:02x}\n" for red, green, blue in noise(64, 3)))
+    for seed in range(6):
+        write_image(f"art/{seed}.png", noise(16, 16, 3 + seed % 2, seed=seed))
+        scanloom("convert", f"art/{seed}.png", "--palette", "game.hex", "-o", f"alone/{seed}.png")
+    scanloom("convert", "art", "--palette", "game.hex", "--to", "png", "-o", "batch", "-j", 4)
+    assert tree("batch") == tree("alone")

@@ -35,7 +35,11 @@ void Conversion::declare(Options& options) {
 }
 
 std::string Conversion::load_palettes(Loader& loader) {
-  if (!palette_path.empty()) palette = load_palette(loader, palette_path, read.pal_bits);
+  std::optional<Palette> palette;
+  if (!palette_path.empty()) {
+    palette = load_palette(loader, palette_path, read.pal_bits);
+    target.emplace(*palette, rules);
+  }
   read.palette =
       read.source_palette.empty() ? palette : load_palette(loader, read.source_palette, read.pal_bits);
   return (palette ? palette_key(*palette) : "") +

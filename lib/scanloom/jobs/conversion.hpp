@@ -3,8 +3,8 @@
 // What `convert` and `pcx2spr` share: reading frames, putting them on a palette, and naming their files.
 
 #include "scanloom/jobs/job.hpp"
-#include "scanloom/ops/palette_mapper.hpp"
 #include "scanloom/ops/shared_palette.hpp"
+#include "scanloom/ops/target_palette.hpp"
 #include "scanloom/ops/transparent_index.hpp"
 #include "scanloom/workspace/images.hpp"
 
@@ -16,8 +16,8 @@ struct Conversion {
   std::optional<Size> grid;
   MappingRules rules;
   ImageReadOptions read;
-  /// That of `--palette`, after load_palettes.
-  std::optional<Palette> palette;
+  /// `--palette` with `rules`, after load_palettes.
+  std::optional<TargetPalette> target;
 
   void declare(Options& options);
   /// Loads `--palette` and `--source-palette`, and returns an item key that stands for them.

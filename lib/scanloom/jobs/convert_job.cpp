@@ -96,17 +96,15 @@ class ConvertJob : public Job {
   /// A photo is decoded, mapped and encoded at once, and never held whole. False when that cannot be done.
   bool map_png_in_bands(Context& context, const Input& input) const {
     const bool plain = !conversion_.transparent && !conversion_.grid && frame_.value_or(0) == 0;
-    if (!conversion_.palette || !plain || format_ != OutputFormat::png ||
+    if (!conversion_.target || !plain || format_ != OutputFormat::png ||
         file_extension(input.path) != ".png") {
       return false;
     }
     ImageFormat found = ImageFormat::png;
     const std::unique_ptr<RowSource> rows = open_rows(context.loader, input.path, conversion_.read, &found);
-    const Palette& palette = *conversion_.palette;
-    if (found != ImageFormat::png || !can_map_in_bands(rows->layout(), palette, conversion_.rules))
-      return false;
+    if (found != ImageFormat::png || !can_map_in_bands(rows->layout(), *conversion_.target)) return false;
     save_png(context.files, context.workers, single_path(output, input, output_extension(format_)),
-             *mapped_rows(*rows, palette, conversion_.rules), encoding_.compression);
+             *mapped_rows(*rows, *conversion_.target), encoding_.compression);
     return true;
   }
 
@@ -124,9 +122,7 @@ class ConvertJob : public Job {
 
   /// On `--palette`, or on one of their own when the format takes no truecolour.
   std::vector<Frame> on_palette(std::vector<Frame> frames, Diagnostics& warnings, Workers& workers) const {
-    const MappingRules& rules = conversion_.rules;
-    if (conversion_.palette)
-      return map_frames(std::move(frames), *conversion_.palette, rules, warnings, workers);
+    if (conversion_.target) return map_frames(std::move(frames), *conversion_.target, warnings, workers);
     const auto is_indexed = [](const Frame& frame) { return frame.image.indexed(); };
     if (!needs_indices(format_) || std::ranges::all_of(frames, is_indexed)) return frames;
     const PalettePlan plan(histogram_of(frames, workers), conversion_.own_palette_rules(8));
@@ -134,7 +130,7 @@ class ConvertJob : public Job {
       warnings.warn(
           fmt::format("quantised, as there are {}; choose the colours with --palette", plan.demand()));
     }
-    return map_frames(std::move(frames), plan.make(workers), rules, warnings, workers);
+    return map_frames(std::move(frames), {plan.make(workers), conversion_.rules}, warnings, workers);
   }
 
   void write_frames(Context& context, const Input& input, const std::vector<Frame>& frames,

@@ -160,8 +160,9 @@ Plan SavedPaletteRounds::second_round(Context& context, const std::vector<Note>&
   std::vector<Input> waiting;
   std::ranges::copy_if(inputs_, std::back_inserter(waiting),
                        [&](const Input& input) { return noted.truecolor_inputs.contains(input.path); });
-  const auto convert = [this, palette](Context& item, const Input& input) {
-    write_sprs_on(item, conversion_, output_, input, load_again(item, input.path), palette);
+  const auto target = std::make_shared<const TargetPalette>(palette, conversion_.rules);
+  const auto convert = [this, target](Context& item, const Input& input) {
+    write_sprs_on(item, conversion_, output_, input, load_again(item, input.path), *target);
   };
   Plan plan = plan_each(waiting, convert, key_ + palette_key(palette));
   plan.items.push_back(palette_item(palette, noted.colors));

@@ -66,9 +66,9 @@ void write_sprs(Context& context, const Conversion& conversion, const std::strin
 }
 
 void write_sprs_on(Context& context, const Conversion& conversion, const std::string& output,
-                   const Input& input, std::vector<Frame> frames, const Palette& palette) {
+                   const Input& input, std::vector<Frame> frames, const TargetPalette& target) {
   Diagnostics warnings;
-  frames = map_frames(std::move(frames), palette, conversion.rules, warnings, context.workers);
+  frames = map_frames(std::move(frames), target, warnings, context.workers);
   context.diagnostics.add_for_file(input.path, warnings);
   write_sprs(context, conversion, output, input, std::move(frames));
 }
@@ -76,8 +76,8 @@ void write_sprs_on(Context& context, const Conversion& conversion, const std::st
 void convert_to_sprs(Context& context, const Conversion& conversion, const std::string& output,
                      const Input& input, std::vector<Frame> frames) {
   check_spr_sizes(conversion, frames);
-  if (conversion.palette) {
-    write_sprs_on(context, conversion, output, input, std::move(frames), *conversion.palette);
+  if (conversion.target) {
+    write_sprs_on(context, conversion, output, input, std::move(frames), *conversion.target);
     return;
   }
   const int bits = conversion.read.pal_bits;
@@ -92,7 +92,7 @@ void convert_to_sprs(Context& context, const Conversion& conversion, const std::
   } else {
     palette = exact_spr_palette(histogram_of(frames, context.workers), conversion.own_palette_rules(bits),
                                 context.workers);
-    write_sprs_on(context, conversion, output, input, std::move(frames), palette);
+    write_sprs_on(context, conversion, output, input, std::move(frames), {palette, conversion.rules});
   }
   context.files.write(output_base(output, input) + ".pal", encode_vga_palette(palette, bits));
 }

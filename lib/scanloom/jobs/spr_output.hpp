@@ -25,9 +25,9 @@ void warn_of_merged_entries(const Palette& palette, Diagnostics& warnings);
 void write_sprs(Context& context, const Conversion& conversion, const std::string& output, const Input& input,
                 std::vector<Frame> frames);
 
-/// Maps the frames onto `palette` and writes them.
+/// Maps the frames onto the palette and writes them.
 void write_sprs_on(Context& context, const Conversion& conversion, const std::string& output,
-                   const Input& input, std::vector<Frame> frames, const Palette& palette);
+                   const Input& input, std::vector<Frame> frames, const TargetPalette& target);
 
 /// Writes the frames on `--palette`, or else on a palette of their own, which goes to `<stem>.pal`.
 void convert_to_sprs(Context& context, const Conversion& conversion, const std::string& output,

@@ -70,8 +70,7 @@ int ColorSearch::contenders(Rgba corner, int side, std::array<uint8_t, 256>& ind
   color_rank_leads(columns_, size_, rival, corner, side - 1, leads.data());
   int count = 0;
   for (int i = 0; i < size_; ++i) {
-    indices[count] = static_cast<uint8_t>(columns_.base[i]);
-    count += leads[i] <= 0 ? 1 : 0;
+    if (leads[i] <= 0) indices[count++] = static_cast<uint8_t>(columns_.base[i]);
   }
   return count;
 }

@@ -11,7 +11,7 @@ std::vector<Frame> index_frames(std::vector<Frame> frames, Workers& workers) {
   if (std::ranges::all_of(frames, [](const Frame& frame) { return frame.image.indexed(); })) return frames;
   const Palette palette = PalettePlan(histogram_of(frames, workers), {}).make(workers);
   Diagnostics promised_by_contract;
-  return map_frames(std::move(frames), palette, {}, promised_by_contract, workers);
+  return map_frames(std::move(frames), {palette, {}}, promised_by_contract, workers);
 }
 
 }  // namespace scanloom

@@ -87,9 +87,9 @@ std::optional<std::string> zero_entry_warning(const Image& image, const PaletteM
 
 class MappedRows : public RowSource {
  public:
-  MappedRows(RowSource& source, const Palette& palette, const MappingRules& rules)
+  MappedRows(RowSource& source, const PaletteMapper& mapper)
       : source_(source),
-        mapper_(palette, rules, false),
+        mapper_(mapper),
         layout_{source.layout().size, PixelKind::indexed, 8, mapper_.palette()} {}
 
   [[nodiscard]] const ImageLayout& layout() const override { return layout_; }
@@ -97,32 +97,31 @@ class MappedRows : public RowSource {
 
  private:
   RowSource& source_;
-  PaletteMapper mapper_;
+  const PaletteMapper& mapper_;
   ImageLayout layout_;
 };
 
 }  // namespace
 
-std::vector<Frame> map_frames(std::vector<Frame> frames, const Palette& palette, const MappingRules& rules,
-                              Diagnostics& warnings, Workers& workers) {
+std::vector<Frame> map_frames(std::vector<Frame> frames, const TargetPalette& target, Diagnostics& warnings,
+                              Workers& workers) {
   const bool transparency = std::ranges::any_of(frames, has_transparency, &Frame::image);
-  std::optional<PaletteMapper> mapper;
   SixBitMergeFinder merges;
   std::optional<std::string> lost_alpha;
   std::optional<std::string> lost_entry;
   for (size_t number = 0; number < frames.size(); ++number) {
     Image& image = frames[number].image;
-    if (std::optional<Image> kept = with_indices_kept(image, palette, rules.for_spr)) {
+    if (std::optional<Image> kept = with_indices_kept(image, target.palette(), target.rules().for_spr)) {
       image = std::move(*kept);
       continue;
     }
-    if (!mapper) mapper.emplace(palette, rules, transparency);
-    if (palette.bits == 6) merges.add(image);
-    if (transparency && mapper->flattens() && !lost_alpha)
+    const PaletteMapper& mapper = target.mapper(transparency);
+    if (target.palette().bits == 6) merges.add(image);
+    if (transparency && mapper.flattens() && !lost_alpha)
       lost_alpha = translucency_warning(image, "transparent under alpha 128 and else opaque");
-    if (!lost_entry) lost_entry = zero_entry_warning(image, *mapper);
+    if (!lost_entry) lost_entry = zero_entry_warning(image, mapper);
     try {
-      image = map_one_frame(image, *mapper, workers);
+      image = map_one_frame(image, mapper, workers);
     } catch (const Error& error) {
       throw frames.size() == 1 ? error : error.at(fmt::format("frame {}", number));
     }
@@ -133,13 +132,13 @@ std::vector<Frame> map_frames(std::vector<Frame> frames, const Palette& palette,
   return frames;
 }
 
-bool can_map_in_bands(const ImageLayout& layout, const Palette& palette, const MappingRules& rules) {
+bool can_map_in_bands(const ImageLayout& layout, const TargetPalette& target) {
   const bool opaque_truecolor = layout.kind == PixelKind::rgb || layout.kind == PixelKind::grey;
-  return opaque_truecolor && palette.bits == 8 && rules.dither != Dither::floyd;
+  return opaque_truecolor && target.palette().bits == 8 && target.rules().dither != Dither::floyd;
 }
 
-std::unique_ptr<RowSource> mapped_rows(RowSource& source, const Palette& palette, const MappingRules& rules) {
-  return std::make_unique<MappedRows>(source, palette, rules);
+std::unique_ptr<RowSource> mapped_rows(RowSource& source, const TargetPalette& target) {
+  return std::make_unique<MappedRows>(source, target.mapper(false));
 }
 
 std::optional<std::string> translucency_warning(const Image& image, std::string_view become) {

@@ -5,19 +5,20 @@
 
 #include "scanloom/base/diagnostics.hpp"
 #include "scanloom/model/sprite.hpp"
-#include "scanloom/ops/palette_mapper.hpp"
+#include "scanloom/ops/target_palette.hpp"
 
 namespace scanloom {
 
-/// The frames on `palette`. One that has that palette already keeps its indices. Warns of translucent pixels
-/// that are lost, of pixels whose only entry is the transparent one, and of colours that merge at 6 bits.
-std::vector<Frame> map_frames(std::vector<Frame> frames, const Palette& palette, const MappingRules& rules,
-                              Diagnostics& warnings, Workers& workers);
+/// The frames on the palette. One that has that palette already keeps its indices. Warns of translucent
+/// pixels that are lost, of pixels whose only entry is the transparent one, and of colours that merge at 6
+/// bits.
+std::vector<Frame> map_frames(std::vector<Frame> frames, const TargetPalette& target, Diagnostics& warnings,
+                              Workers& workers);
 
 /// Whether mapped_rows gives what map_frames would, which it does when no row needs to know of another.
-bool can_map_in_bands(const ImageLayout& layout, const Palette& palette, const MappingRules& rules);
-/// Maps the bands of `source`, which must outlive the result, as they are asked for.
-std::unique_ptr<RowSource> mapped_rows(RowSource& source, const Palette& palette, const MappingRules& rules);
+bool can_map_in_bands(const ImageLayout& layout, const TargetPalette& target);
+/// Maps the bands of `source` as they are asked for. Both arguments must outlive the result.
+std::unique_ptr<RowSource> mapped_rows(RowSource& source, const TargetPalette& target);
 
 /// When the picture has translucent pixels, says where the first is and what they `become`.
 std::optional<std::string> translucency_warning(const Image& image, std::string_view become);

@@ -126,7 +126,9 @@ def raycast(scale: float) -> Contest:
     def verify() -> str:
         rows, columns = np.nonzero((load("out/frame1.png", "RGB") == marker).all(-1))
         require((columns.min(), columns.max(), rows.min(), rows.max()) == (734, 1054, 289, 610), "a sprite is astray")
-        require(len({path.read_bytes() for path in Path("out").iterdir()}) == frames, "frames are missing or alike")
+        # The room looks the same after some quarter turns, so only neighbours must differ.
+        files = [Path(f"out/frame{number + 1}.png").read_bytes() for number in range(frames)]
+        require(all(first != second for first, second in zip(files, files[1:])), "the camera does not turn")
         return ""
 
     render = scanloom(f"render scene.json -o out/frame.png --series --fps 25 --duration {frames * 40}")

@@ -172,7 +172,7 @@ def test_new_art_never_changes_an_old_sprite(kind):
     reserve = ["--reserve", "0,240-255"]
     scanloom("palette", "art", "-o", f"v1.{kind}", *reserve)
     scanloom("pcx2spr", "art/old.png", "-o", "v1.spr", "--palette", f"v1.{kind}", "--exact", *reserve)
-    write_image("art/new.png", smooth(64))
+    write_image("art/new.png", smooth(24))
     done = scanloom("palette", "art", "-o", f"v2.{kind}", "--base", f"v1.{kind}", *reserve)
     assert "only a near entry" in done.stderr
     scanloom("pcx2spr", "art/old.png", "-o", "v2.spr", "--palette", f"v2.{kind}", "--exact", *reserve)

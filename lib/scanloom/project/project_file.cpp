@@ -13,13 +13,13 @@
 namespace scanloom {
 namespace {
 
-/// Keeps the trailing slash that makes an output a folder.
 /// 8.0 is spelled "8", so that it serves wherever 8 does.
 std::string flag_word(const JsonField& field) {
   if (const auto* real = field.value().get_if<double>()) return fmt::format("{}", *real);
   return field.is_number() ? field.value().dump_line() : field.text();
 }
 
+/// Keeps the trailing slash that makes an output a folder.
 std::string step_path(const JsonField& field, const Workspace& workspace) {
   const std::string& text = field.text();
   if (text.empty()) throw field.expected("a path");

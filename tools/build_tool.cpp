@@ -1,6 +1,6 @@
 #include "printing.hpp"
 #include "scanloom/project/build_report.hpp"
-#include "scanloom/project/state_store.hpp"
+#include "scanloom/project/output_folder.hpp"
 #include "scanloom/project/watch.hpp"
 #include "tool.hpp"
 
@@ -10,7 +10,8 @@ namespace {
 Outcome build_once(const Project& project, const CommonFlags& flags, const BuildReportSettings& report) {
   Workers workers(flags.jobs);
   ProgressLine shown(flags);
-  const Descriptor lock = report.dry_run ? Descriptor() : lock_output_folder(project);
+  std::optional<OutputLock> lock;
+  if (!report.dry_run) lock.emplace(project);
   return report_build(
       project, build_project(project, workers, {flags.strict, report.dry_run, &shown.progress}), report);
 }
@@ -20,10 +21,10 @@ Outcome build_once(const Project& project, const CommonFlags& flags, const Build
   for (;;) {
     WatchList watched;
     try {
-      const Project project = load_project(path, flags.out);
-      Outcome outcome = build_once(project, flags, report);
-      watched.add(project.disk, project.out, outcome);
-      conclude(std::move(outcome), flags, project.disk);
+      const auto project = load_project(path, flags.out);
+      Outcome outcome = build_once(*project, flags, report);
+      watched.add(*project, outcome);
+      conclude(std::move(outcome), flags, project->disk);
     } catch (const Error& error) {
       print_message("error", error.what());
     }
@@ -48,8 +49,8 @@ int run_build_tool(const Command& command, const std::vector<std::string>& argum
   report.traces = watch || !flags.depfile.empty();
   const std::string path = line->inputs.empty() ? "" : line->inputs[0];
   if (watch) build_on_every_save(path, flags, report);
-  const Project project = load_project(path, flags.out);
-  return conclude(build_once(project, flags, report), flags, project.disk);
+  const auto project = load_project(path, flags.out);
+  return conclude(build_once(*project, flags, report), flags, project->disk);
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 #include "printing.hpp"
 #include "scanloom/project/build_report.hpp"
 #include "scanloom/project/check.hpp"
-#include "scanloom/project/state_store.hpp"
+#include "scanloom/project/output_folder.hpp"
 #include "tool.hpp"
 
 namespace scanloom {
@@ -14,9 +14,15 @@ void move_to_project(std::string& path, const Project& project) {
 }
 
 Outcome build_and_check(const Project& project, const CommonFlags& flags, const CheckSettings& settings) {
+  std::optional<OutputLock> lock;
+  try {
+    check_can_be_checked(project);
+    lock.emplace(project);
+  } catch (const Error& error) {
+    return {{{.name = "", .errors = {error}}}};
+  }
   Workers workers(flags.jobs);
   ProgressLine shown(flags);
-  const Descriptor lock = lock_output_folder(project);
   BuildResult built = build_project(project, workers, {flags.strict, false, &shown.progress});
   Outcome compared;
   if (built.status() <= Status::verification_failed)
@@ -34,7 +40,8 @@ int run_check_tool(const Command& command, const std::vector<std::string>& argum
   settings.comparing.declare(options);
   const std::optional<CommandLine> line = parse_command_line(command, options, arguments);
   if (!line) return 0;
-  const Project project = load_project(line->inputs.empty() ? "" : line->inputs[0], line->common.out);
+  const auto loaded = load_project(line->inputs.empty() ? "" : line->inputs[0], line->common.out);
+  const Project& project = *loaded;
   move_to_project(settings.actions.report, project);
   move_to_project(settings.actions.junit, project);
   return conclude(build_and_check(project, line->common, settings), line->common, project.disk);

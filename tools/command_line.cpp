@@ -44,6 +44,18 @@ void set_from_parser(const CLI::App& parser, const Option& option) {
   }
 }
 
+/// CLI11 would take the next word for the value of `--output=`, as `--output=$UNSET` leaves it.
+void check_no_empty_value(const std::vector<std::string>& arguments,
+                          const std::vector<const Option*>& options) {
+  for (const std::string& word : arguments) {
+    if (word == "--") return;
+    for (const Option* option : options) {
+      if (word == "--" + option->name + "=")
+        throw Error::usage(fmt::format("--{} has an empty value", option->name));
+    }
+  }
+}
+
 /// What CLI11 did not take is the inputs, unless it looks like a flag before any `--`.
 std::vector<std::string> inputs_among(const std::vector<std::string>& rest,
                                       const std::vector<const Option*>& options) {
@@ -93,6 +105,7 @@ std::optional<CommandLine> parse_command_line(const Command& command, const Opti
   common.flag("version", version, "Print the version");
   const std::vector<const Option*> all = all_options({&output, &options, &common});
 
+  check_no_empty_value(arguments, all);
   CLI::App parser;
   parser.set_help_flag();
   parser.allow_extras();

@@ -6,9 +6,9 @@
 #include <cstdio>
 
 #include "scanloom/base/path.hpp"
+#include "scanloom/base/text.hpp"
 #include "scanloom/jobs/batch.hpp"
-#include "scanloom/jobs/conflicts.hpp"
-#include "scanloom/workspace/staged_file.hpp"
+#include "scanloom/jobs/depfile.hpp"
 
 namespace scanloom {
 namespace {
@@ -18,20 +18,37 @@ void print_err(const std::string& text) {
   static_cast<void>(std::fputs(text.c_str(), stderr));
 }
 
-void write_depfile(const Outcome& outcome, const CommonFlags& flags, const Disk& disk,
-                   const std::string& output) {
-  std::vector<std::string> targets;
-  if (!flags.depfile_target.empty() || names_a_file(output)) {
-    targets.push_back(flags.depfile_target.empty() ? output : flags.depfile_target);
+/// The first file of the run whose name the `--json` document cannot hold.
+void warn_of_garbled_name(const Outcome& outcome, Diagnostics& diagnostics) {
+  std::string garbled;
+  for (const ItemOutcome& item : outcome.items) {
+    for (const Observation& seen : item.trace.seen)
+      garbled = garbled.empty() && !is_utf8(seen.path) ? seen.path : garbled;
+    for (const Output& made : item.trace.written)
+      garbled = garbled.empty() && !is_utf8(made.path) ? made.path : garbled;
   }
-  const Disk here;
-  Outcome writer{{{.name = flags.depfile, .ran = true}}};
-  writer.items[0].trace.written.push_back({.path = flags.depfile, .stamp = here.stamp(flags.depfile)});
-  for (const Error& error : find_overwritten_inputs(writer, outcome)) throw Error(error);
-  std::string rule = outcome.depfile(disk, targets);
-  // A command that writes no file has only the depfile itself to stand for it.
-  if (rule.starts_with(':')) rule = outcome.depfile(disk, {flags.depfile});
-  write_whole_file(here, flags.depfile, as_bytes(rule));
+  if (garbled.empty()) return;
+  if (const auto warning = garbled_name_warning(garbled, outcome.document().dump(), "the --json result"))
+    diagnostics.warn(*warning);
+}
+
+/// What is written once the job is done, as one more item.
+ItemOutcome finish_outputs(const Outcome& outcome, const CommonFlags& flags, const Disk& disk,
+                           const std::string& output) {
+  ItemOutcome item{.name = flags.depfile};
+  Diagnostics diagnostics;
+  try {
+    if (flags.json) warn_of_garbled_name(outcome, diagnostics);
+    if (!flags.depfile.empty() && outcome.status() <= Status::verification_failed) {
+      const std::string& target =
+          flags.depfile_target.empty() && names_a_file(output) ? output : flags.depfile_target;
+      save_depfile(outcome, disk, flags.depfile, target, diagnostics);
+    }
+  } catch (const Error& error) {
+    item.errors.push_back(error);
+  }
+  item.add_warnings(diagnostics.warnings(), flags.strict);
+  return item;
 }
 
 }  // namespace
@@ -48,13 +65,7 @@ void print_message(std::string_view kind, std::string_view text) {
 }
 
 int conclude(Outcome outcome, const CommonFlags& flags, const Disk& disk, const std::string& output) {
-  try {
-    if (!flags.depfile.empty() && outcome.status() <= Status::verification_failed) {
-      write_depfile(outcome, flags, disk, output);
-    }
-  } catch (const Error& error) {
-    outcome.items.push_back({.name = flags.depfile, .errors = {error}});
-  }
+  outcome.items.push_back(finish_outputs(outcome, flags, disk, output));
   std::string text;
   for (const ItemOutcome& item : outcome.items) {
     if (!flags.quiet) {

@@ -178,6 +178,20 @@ def test_watch_rebuilds_on_save_and_survives_a_bad_project(game):
             watch.terminate()
 
 
+def test_watch_sees_a_linked_folder_whose_target_comes_later(game):
+    os.symlink("../later/art", "art/more")
+    steps({"tool": "convert", "inputs": "art", "output": "$out/png", "to": "png"})
+    with open("log", "w") as log, subprocess.Popen([BINARY, "build", "--watch"], stdout=log) as watch:
+        try:
+            wait_until(lambda: "built" in Path("log").read_text())
+            # Past the build that a change just before the start may cause.
+            time.sleep(0.5)
+            write_image("later/art/new.pcx", [[0]], COLORS)
+            wait_until(Path("build/png/more/new.png").exists)
+        finally:
+            watch.terminate()
+
+
 def test_a_project_as_people_save_it(game):
     text = Path("scanloom.json").read_text().replace("art/", "art\\\\").replace("{", "{ // mine\r\n\r\n")
     write("mein Spiel é.json", "\ufeff" + text)

@@ -14,14 +14,19 @@ RULES = {
                              "build out.png: r scene.json\n")}
 
 
-def ran(tool):
-    """Whether the tool had work to do."""
+def said_by(tool):
     # File times tick coarsely, and both tools go by them.
     time.sleep(0.02)
     environment = {name: value for name, value in os.environ.items() if not name.startswith("MAKE")}
-    said = subprocess.run([tool], check=True, capture_output=True, text=True, env=environment).stdout
+    said = subprocess.run([tool], check=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True,
+                          env=environment).stdout
     time.sleep(0.02)
-    return "scene.json" in said
+    return said
+
+
+def ran(tool):
+    """Whether the tool had work to do."""
+    return "scene.json" in said_by(tool)
 
 
 def scene(**sprite):
@@ -29,7 +34,8 @@ def scene(**sprite):
 
 
 @pytest.mark.parametrize("tool", RULES)
-@pytest.mark.parametrize("name", ["my art/a b.png", "a#1.png", "$cost$.png", "é (2).png", "50%.png"])
+@pytest.mark.parametrize("name", ["my art/a b.png", "a#1.png", "$cost$.png", "é (2).png", "50%.png", "art/tile[1].png",
+                                  "art/Game [v2]/a.png"])
 def test_an_edit_is_followed(tool, name):
     write(*RULES[tool])
     write_image(name, solid(2, 2, (1, 2, 3)))
@@ -37,17 +43,46 @@ def test_an_edit_is_followed(tool, name):
     assert ran(tool) and not ran(tool)
     write_image(name, solid(2, 2, (9, 9, 9)))
     assert ran(tool) and colors_of("out.png")[0, 0, 0] == 9
+    os.rename(name, "other.png")
+    scene(image="other.png")
+    assert ran(tool)
 
 
 @pytest.mark.parametrize("tool", RULES)
-def test_a_frame_that_comes_or_goes_is_followed(tool):
+@pytest.mark.parametrize("name, others", [("tile[1].png", ["tile1.png"]), ("hero's.png", []),
+                                          ("b&w.png", ["b", "w.png"])])
+def test_a_name_that_ninja_cannot_follow_is_a_warning_and_hides_no_edit(tool, name, others):
     write(*RULES[tool])
-    write_image("art/walk2.png", solid(2, 2, (2, 2, 2)))
-    scene(frames="art/walk*.png")
+    for other in others:
+        write(other, "")
+    write_image(name, solid(2, 2, (1, 2, 3)))
+    scene(image=name)
+    assert f"warning: {name}: Ninja cannot follow" in said_by(tool)
+    write_image(name, solid(2, 2, (9, 9, 9)))
+    assert ran(tool) and colors_of("out.png")[0, 0, 0] == 9
+
+
+def test_an_old_file_that_comes_to_match_a_name_hides_no_edit_from_make():
+    write(*RULES["make"])
+    write("tile1.png", "")
+    write_image("art/tile[1].png", solid(2, 2, (1, 2, 3)))
+    scene(image="art/tile[1].png")
+    assert ran("make")
+    os.rename("tile1.png", "art/tile1.png")
+    write_image("art/tile[1].png", solid(2, 2, (9, 9, 9)))
+    assert ran("make") and colors_of("out.png")[0, 0, 0] == 9
+
+
+@pytest.mark.parametrize("tool", RULES)
+@pytest.mark.parametrize("folder", ["art", "old (2)"])
+def test_a_frame_that_comes_or_goes_is_followed(tool, folder):
+    write(*RULES[tool])
+    write_image(f"{folder}/walk2.png", solid(2, 2, (2, 2, 2)))
+    scene(frames=f"{folder}/walk*.png")
     assert ran(tool) and not ran(tool)
-    write_image("art/walk1.png", solid(2, 2, (1, 1, 1)))
+    write_image(f"{folder}/walk1.png", solid(2, 2, (1, 1, 1)))
     assert ran(tool) and colors_of("out.png")[0, 0, 0] == 1
-    os.remove("art/walk1.png")
+    os.remove(f"{folder}/walk1.png")
     assert ran(tool) and colors_of("out.png")[0, 0, 0] == 2
 
 

@@ -91,6 +91,16 @@ def test_c_headers_compile_whatever_their_names(compiler):
     assert subprocess.check_output("./a.out", text=True) == "3 1 9 " * len(names) + "4 30"
 
 
+def test_two_c_headers_of_one_name_cannot_hide_each_other():
+    write_image("art/hero/idle.png", [[1]]), write_image("art/enemy/idle.png", [[2]])
+    write("main.c", '#include "o/hero/idle.h"\n#include "o/enemy/idle.h"\n'
+                    "int main(void) { return enemy_idle_pixels[0] - hero_idle_pixels[0] - 1; }\n")
+    assert "art/enemy/idle.png" in scanloom("convert", "art", "--to", "c", "-o", "o").stderr
+    assert "another picture is named idle" in subprocess.run(["cc", "main.c"], capture_output=True, text=True).stderr
+    scanloom("convert", "art", "--to", "c", "-o", "o", "--full-names", "--strict")
+    subprocess.run("cc main.c && ./a.out", shell=True, check=True)
+
+
 @pytest.mark.parametrize("compression", ["fast", "small"])
 def test_16_bit_png_survives(compression):
     heights = noise(70, 9, 2)

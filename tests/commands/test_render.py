@@ -104,6 +104,14 @@ def test_one_whole_loop_brings_every_part_back_to_its_start():
     assert scrolling == [(red, 40) for red in ART[0, :, 0]]
 
 
+@pytest.mark.parametrize("side, size", [(64, [8, 8]), (8, [320, 200])])
+def test_a_loop_too_long_for_a_gif_shows_one_second_and_warns(side, size):
+    write_image("sky.png", noise(side, side, 3))
+    write("s.json", {"view": "flat", "size": size, "texture": {"image": "sky.png", "velocity": [0.37, 0.11]}})
+    assert "so one second is shown" in scanloom("render", "s.json", "-o", "out.gif").stderr
+    assert sum(duration for _, duration in gif_frames()) == 1000
+
+
 def test_movement_with_no_loop_shows_one_second_and_warns():
     path = scene({"image": "art.png", "velocity": [5, 0]})
     assert "no loop" in scanloom("render", path, "-o", "out.gif").stderr

@@ -1,4 +1,6 @@
 """tileset reads a template's tiles and anchors, and template writes them."""
+import os
+import resource
 from xml.etree import ElementTree
 
 import numpy as np
@@ -167,6 +169,12 @@ def test_images_become_tiles_in_natural_order():
                        "--columns", 2)
     assert (result["tiles"], result["columns"]) == (3, 2) and "1 spare cell" in result["warnings"][0]
     assert read_back("t.png")[:3] == [([[[n, 0, 0, 255], [0] * 4]] * n, [1, n]) for n in (1, 2, 10)]
+
+
+@pytest.mark.skipif(bool(os.environ.get("SCANLOOM_SANITIZE")), reason="a sanitizer reserves more than the limit")
+def test_a_template_over_the_limit_is_refused_before_its_memory_is_taken():
+    assert "over the limit" in refusal("template", "--blank", 65535, "--tile", "64x64", "-o", "t.png", "-j", 1,
+                                       preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (64 << 20,) * 2))
 
 
 def test_a_blank_template_reads_as_empty_tiles():

@@ -6,7 +6,7 @@ namespace scanloom {
 
 /// The input is a state without its closing hash, which no mutation would get right.
 void fuzz_build_state(ByteView bytes) {
-  decode_journal(bytes);
+  decode_journal(bytes, true);
   ByteWriter sealed;
   sealed.append(bytes);
   sealed.u64(hash_of(bytes).low);

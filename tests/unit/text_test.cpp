@@ -39,7 +39,8 @@ TEST(Path, SplitsNames) {
   EXPECT_EQ(file_extension(".."), "");
   EXPECT_EQ(file_stem("art/a.b.png"), "a.b");
   EXPECT_EQ(parent_folder("/a"), "/");
-  EXPECT_EQ(join_path("a/b/", "../c/./d"), "a/c/d");
+  EXPECT_EQ(join_path("a/b/", "../c/./d"), "a/b/../c/d");
+  EXPECT_EQ(lexical_path("a/b/../c/"), "a/c");
   EXPECT_EQ(join_path("a", "/b"), "/b");
   EXPECT_TRUE(is_under("a/b", "a"));
   EXPECT_FALSE(is_under("ab", "a"));

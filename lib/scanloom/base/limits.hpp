@@ -19,6 +19,7 @@ constexpr int64_t image_pixels = int64_t{1} << 28;
 /// Of a rendered picture, which is streamed and never held whole.
 constexpr int64_t rendered_pixels = int64_t{1} << 34;
 constexpr int frames = 65535;
+constexpr int gif_side = 65535;
 constexpr int spr_side = 255;
 constexpr int palette_colors = 256;
 /// Each scan of a progressive file costs a pass over the picture. Encoders write about ten.

@@ -1,5 +1,7 @@
 #include "scanloom/base/path.hpp"
 
+#include <fmt/core.h>
+
 #include <filesystem>
 
 #include "scanloom/base/text.hpp"
@@ -53,9 +55,16 @@ std::string without_extension(std::string_view path) {
 
 std::string normal_path(std::string_view path) {
   if (is_plainly_normal(path)) return std::string(path);
-  std::string normal = std::filesystem::path(path).lexically_normal().generic_string();
-  while (normal.size() > 1 && normal.ends_with('/')) normal.pop_back();
+  std::string normal = path.starts_with('/') ? "/" : "";
+  for (const std::string_view part : split(path, '/')) {
+    if (part.empty() || part == ".") continue;
+    normal.append(normal.empty() || normal == "/" ? "" : "/").append(part);
+  }
   return normal.empty() ? "." : normal;
+}
+
+std::string lexical_path(std::string_view path) {
+  return normal_path(std::filesystem::path(path).lexically_normal().generic_string());
 }
 
 std::string join_path(std::string_view folder, std::string_view name) {
@@ -63,10 +72,29 @@ std::string join_path(std::string_view folder, std::string_view name) {
   return normal_path(std::string(folder).append(folder.ends_with('/') ? "" : "/").append(name));
 }
 
+std::string way_between(std::string_view folder, std::string_view path) {
+  if (folder != "/" && is_under(path, folder)) return std::string(path.substr(folder.size() + 1));
+  return std::filesystem::path(path).lexically_relative(folder).generic_string();
+}
+
 bool is_under(std::string_view path, std::string_view folder) {
   if (folder == ".") return path != "." && path != ".." && !path.starts_with("../") && !path.starts_with('/');
   return path.size() > folder.size() && path.starts_with(folder) &&
          (folder == "/" || path[folder.size()] == '/');
+}
+
+bool is_at_or_under(std::string_view path, std::string_view folder) {
+  return path == folder || is_under(path, folder);
+}
+
+std::optional<std::string> garbled_name_warning(std::string_view path, std::string_view content,
+                                                std::string_view output) {
+  // A picture may hold the bytes of U+FFFD by chance, but not without a zero too.
+  if (path.empty() || content.find("\uFFFD") == std::string_view::npos ||
+      content.find('\0') != std::string_view::npos)
+    return std::nullopt;
+  return fmt::format("{}: this name is not UTF-8, so {} holds it as {}; rename it", path, output,
+                     valid_utf8(path));
 }
 
 std::string series_stem(std::string_view stem, int number) {

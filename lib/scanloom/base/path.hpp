@@ -2,6 +2,7 @@
 
 // Paths as text, with `/` between the parts. Nothing here touches the disk.
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -18,13 +19,22 @@ std::string parent_folder(std::string_view path);
 /// `art/hero` for `art/hero.PCX`.
 std::string without_extension(std::string_view path);
 
-/// Without `.`, doubled or trailing slashes, and with `..` resolved where it can be. The current folder is
-/// `.`.
+/// Without `.` and doubled or trailing slashes. The current folder is `.`. A `..` stays, since only the disk
+/// knows where it leads after a link.
 std::string normal_path(std::string_view path);
+/// The normal form with each `..` resolved as if there were no links: for names that are not on a disk.
+std::string lexical_path(std::string_view path);
 /// The normal form of `name` under `folder`, or of `name` alone when that is absolute.
 std::string join_path(std::string_view folder, std::string_view name);
+/// `../b/c` from `/a` to `/b/c`. Both are absolute and hold no `..`.
+std::string way_between(std::string_view folder, std::string_view path);
 /// Whether normal `path` lies below normal `folder`.
 bool is_under(std::string_view path, std::string_view folder);
+bool is_at_or_under(std::string_view path, std::string_view folder);
+
+/// The warning for when `path`, which is not UTF-8, was garbled in the text `content` of `output`.
+std::optional<std::string> garbled_name_warning(std::string_view path, std::string_view content,
+                                                std::string_view output);
 
 /// The stem of a series' frame, counted from 1: `auto1`, or `level01_1` after a stem that ends in a digit.
 std::string series_stem(std::string_view stem, int number);

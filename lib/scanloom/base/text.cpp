@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "scanloom/base/error.hpp"
+#include "scanloom/base/json.hpp"
 
 namespace scanloom {
 namespace {
@@ -61,6 +62,15 @@ std::string_view file_text(ByteView bytes) {
     throw Error("the text is UTF-16").hint("save it as UTF-8");
   }
   return text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text;
+}
+
+std::string valid_utf8(std::string_view text) {
+  return *Json::parse(as_bytes(Json(text).dump_line())).get_if<std::string>();
+}
+
+bool is_utf8(std::string_view text) {
+  return std::ranges::all_of(as_bytes(text), [](uint8_t byte) { return byte < 128; }) ||
+         valid_utf8(text) == text;
 }
 
 std::vector<std::string_view> split_lines(std::string_view text) {

@@ -14,6 +14,10 @@ namespace scanloom {
 /// A text file's content without its BOM. UTF-16 is an Error that says to save as UTF-8.
 std::string_view file_text(ByteView bytes);
 
+/// The text with U+FFFD for whatever is not UTF-8, as JSON and XML hold it.
+std::string valid_utf8(std::string_view text);
+bool is_utf8(std::string_view text);
+
 /// The lines without their LF, CRLF or CR. A final line end starts no new line.
 std::vector<std::string_view> split_lines(std::string_view text);
 /// The parts between separators, empty ones too.

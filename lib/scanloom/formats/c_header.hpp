@@ -14,4 +14,8 @@ namespace scanloom {
 /// `name` may be any text; the identifiers are made from it.
 std::string encode_c_header(const Image& image, std::string_view name);
 
+/// What a header's names start with. Bytes outside ASCII are spelled in hex, so that names in any script stay
+/// apart. Leading and doubled underscores are reserved, so there are none.
+std::string c_identifier(std::string_view name);
+
 }  // namespace scanloom

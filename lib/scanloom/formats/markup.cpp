@@ -1,21 +1,13 @@
 #include "scanloom/formats/markup.hpp"
 
-#include "scanloom/base/json.hpp"
+#include "scanloom/base/text.hpp"
 
 namespace scanloom {
-namespace {
-
-/// The JSON writer replaces what is not UTF-8.
-std::string repaired_utf8(std::string_view text) {
-  return *Json::parse(as_bytes(Json(text).dump_line())).get_if<std::string>();
-}
-
-}  // namespace
 
 std::string escape_markup(std::string_view text) {
   constexpr std::string_view replacement = "\uFFFD";
   std::string escaped;
-  for (const char c : repaired_utf8(text)) {
+  for (const char c : valid_utf8(text)) {
     if (c == '&' || c == '<' || c == '>' || c == '"' || c == '\'' || c == '\n' || c == '\t') {
       escaped += "&#" + std::to_string(int{c}) + ';';
     } else if (static_cast<uint8_t>(c) < ' ') {

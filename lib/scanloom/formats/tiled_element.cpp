@@ -18,8 +18,8 @@ std::string xml_attribute_text(const Json& value) {
     return join(parts, ",");
   }
   if (value.get_if<std::string>() == nullptr) return value.dump_line();
-  // A trip through JSON replaces bytes that are not UTF-8, at which Tiled would stop reading.
-  std::string text = *Json::parse(as_bytes(value.dump_line())).get_if<std::string>();
+  // Tiled would stop reading at bytes that are not UTF-8.
+  std::string text = valid_utf8(*value.get_if<std::string>());
   const auto is_control = [](unsigned char c) { return c < ' ' && c != '\t' && c != '\n' && c != '\r'; };
   if (std::ranges::any_of(text, is_control)) {
     throw Error(value.dump_line() + " has a control character, which XML cannot hold")

@@ -16,6 +16,7 @@ namespace {
 /// What the items of both rounds share.
 struct ComparisonRun {
   std::vector<ComparePair> pairs;
+  std::string folder;
   CompareActions actions;
   AfterComparison after;
   /// By pair: what its item threw. A failed item leaves no note, and is never skipped.
@@ -38,7 +39,7 @@ Comparison compare_for_update(Context& context, const ComparePair& pair) {
   try {
     return compare_pair(context, pair);
   } catch (const Error& error) {
-    if (normal_path(error.file()) != normal_path(pair.expected)) throw;
+    if (lexical_path(error.file()) != lexical_path(pair.expected)) throw;
     ComparePair actual_alone = pair;
     actual_alone.has_expected = false;
     compare_pair(context, actual_alone);
@@ -82,7 +83,12 @@ std::vector<Comparison> results_from_notes(const ComparisonRun& run, const std::
   return results;
 }
 
-void accept_result(Context& context, const ComparePair& pair, Verdict verdict) {
+void accept_result(Context& context, const ComparePair& pair, const std::string& folder, Verdict verdict) {
+  if (!folder.empty() && !context.files.is_inside(pair.expected, folder)) {
+    throw Error(fmt::format("a link leads this out of {}, so --update does not write it", folder))
+        .in(pair.expected)
+        .hint("remove the link");
+  }
   if (pair.actual)
     context.files.replace(pair.expected, context.files.read(*pair.actual));
   else
@@ -128,7 +134,7 @@ void conclude_comparisons(Context& context, const ComparisonRun& run,
     else if (verdict == Verdict::missing && went_wrong)
       context.report.text += fmt::format("kept {}, because other files could not be read\n", pair.expected);
     else
-      accept_result(context, pair, verdict);
+      accept_result(context, pair, run.folder, verdict);
   }
   std::string summary = summarize_comparisons(results);
   if (!context.report.failures.empty()) {
@@ -142,11 +148,15 @@ void conclude_comparisons(Context& context, const ComparisonRun& run,
 
 }  // namespace
 
-Plan plan_comparisons(std::vector<ComparePair> pairs, const CompareActions& actions, AfterComparison after) {
+Plan plan_comparisons(Files& files, std::vector<ComparePair> pairs, const std::string& folder,
+                      const CompareActions& actions, AfterComparison after) {
+  std::erase_if(pairs, [&](const ComparePair& pair) {
+    return !pair.actual && !files.is_inside(pair.expected, folder);
+  });
   if (actions.update) check_update_keeps_goldens(pairs);
   const size_t count = pairs.size();
   const auto run = std::make_shared<ComparisonRun>(
-      ComparisonRun{std::move(pairs), actions, std::move(after), std::vector<std::string>(count)});
+      ComparisonRun{std::move(pairs), folder, actions, std::move(after), std::vector<std::string>(count)});
   Plan plan;
   for (size_t index = 0; index < count; ++index) {
     const ComparePair& pair = run->pairs[index];

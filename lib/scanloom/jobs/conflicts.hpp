@@ -1,13 +1,11 @@
 #pragma once
 
 #include "scanloom/jobs/outcome.hpp"
+#include "scanloom/workspace/protected_files.hpp"
 
 namespace scanloom {
 
-/// An Error for each staged file that two items would write, or that would replace a file which was read.
-std::vector<Error> find_conflicts(const Outcome& outcome, const Disk& disk);
-
-/// The staged outputs of `writer` that would replace a file which `reader` read, under any name or link.
-std::vector<Error> find_overwritten_inputs(const Outcome& writer, const Outcome& reader);
+/// An Error for each staged file that two items would write, that the job read, or that is in `others`.
+std::vector<Error> find_conflicts(const Outcome& outcome, const ProtectedFiles* others);
 
 }  // namespace scanloom

@@ -1,10 +1,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "scanloom/base/limits.hpp"
 #include "scanloom/base/path.hpp"
 #include "scanloom/base/text.hpp"
+#include "scanloom/formats/c_header.hpp"
 #include "scanloom/formats/image_output.hpp"
 #include "scanloom/formats/palette_file.hpp"
 #include "scanloom/jobs/batch.hpp"
@@ -46,6 +48,23 @@ Translucency translucency_of_output(OutputFormat format) {
   return holds_alpha ? Translucency::keep : Translucency::flatten;
 }
 
+/// Each note lists the names in an input's C headers.
+Plan warn_of_alike_headers(Context& context, const std::vector<Note>& notes) {
+  std::map<std::string_view, const Note*> first;
+  for (const Note& note : notes) {
+    for (const std::string_view name : split_words(note.text)) {
+      const auto [held, fresh] = first.try_emplace(name, &note);
+      if (fresh) continue;
+      context.diagnostics.warn(
+          fmt::format("{}: its header has the name \"{}\", as has that of {}, so no source can include both; "
+                      "rename one, or "
+                      "add --full-names",
+                      note.item, name, held->second->item));
+    }
+  }
+  return {};
+}
+
 class ConvertJob : public Job {
  public:
   void declare(Options& options) override {
@@ -53,6 +72,8 @@ class ConvertJob : public Job {
     options.integer("frame", frame_, 0, limits::frames - 1, "Take only this frame, counted from 0");
     conversion_.declare(options);
     options.integer("quality", encoding_.quality, 1, 100, "Of JPEG output (default 90)");
+    options.flag("full-names", full_names_,
+                 "Name what a C header holds after its path under -o, as hero_idle");
     declare_compression(options, encoding_.compression);
   }
 
@@ -64,13 +85,16 @@ class ConvertJob : public Job {
     const std::vector<Input> found = context.files.expand(inputs, is_image_extension);
     check_one_input_for_file(output, found);
     const std::string key = conversion_.load_palettes(context.loader);
-    return plan_each(
+    Plan plan = plan_each(
         found, [this](Context& item, const Input& input) { convert(item, input); }, key);
+    if (format_ == OutputFormat::c) plan.next = warn_of_alike_headers;
+    return plan;
   }
 
  private:
   void check_usage() const {
     if (format_ == OutputFormat::spr) check_spr_usage(conversion_);
+    if (full_names_ && format_ != OutputFormat::c) throw Error::usage("--full-names needs --to c");
     const MappingRules& rules = conversion_.rules;
     const char* idle = rules.exact ? "--exact" : rules.reserved.any() ? "--reserve" : "--dither";
     const bool maps = !conversion_.palette_path.empty() || needs_indices(format_);
@@ -142,7 +166,10 @@ class ConvertJob : public Job {
                  : frame_paths(output, input, frames, extension, conversion_.grid.has_value());
     EncodeOptions options = encoding_;
     for (size_t index = 0; index < paths.size(); ++index) {
-      options.name = file_stem(paths[index]);
+      options.name = full_names_ && !names_a_file(output)
+                         ? without_extension(context.files.reference(join_path(output, "file"), paths[index]))
+                         : file_stem(paths[index]);
+      if (format_ == OutputFormat::c) context.report.note += c_identifier(options.name) + ' ';
       context.files.write(
           paths[index], one_file
                             ? encode_frames(frames, format_, options, warnings, context.workers)
@@ -154,6 +181,7 @@ class ConvertJob : public Job {
   std::optional<OutputFormat> to_;
   OutputFormat format_ = OutputFormat::png;
   std::optional<int> frame_;
+  bool full_names_ = false;
   Conversion conversion_;
   EncodeOptions encoding_;
 };

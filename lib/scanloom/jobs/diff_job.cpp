@@ -48,7 +48,8 @@ class DiffJob : public Job {
     }
     check_output();
     return in_file(actual(), [&] {
-      return plan_comparisons(folders_ ? pair_folders(files) : std::vector{pair_files(files)}, actions_,
+      return plan_comparisons(files, folders_ ? pair_folders(files) : std::vector{pair_files(files)},
+                              folders_ ? expected() : "", actions_,
                               [this](Context& item, const ComparePair& pair, const Comparison& result) {
                                 if (wants_difference(pair, result)) write_difference(item, pair, result);
                               });

@@ -3,9 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include "scanloom/base/path.hpp"
-#include "scanloom/formats/depfile.hpp"
-
 namespace scanloom {
 namespace {
 
@@ -23,18 +20,28 @@ void merge_report(Json& document, const Json& report) {
   }
 }
 
-std::vector<std::string> output_paths(const Outcome& outcome) {
+}  // namespace
+
+void ItemOutcome::add_warnings(const std::vector<std::string>& given, bool strict) {
+  for (const std::string& warning : given) {
+    if (strict) {
+      errors.emplace_back(warning + " (--strict)");
+    } else {
+      warnings.push_back(warning);
+    }
+  }
+}
+
+std::vector<std::string> Outcome::outputs() const {
   std::vector<std::string> paths;
   std::set<std::string_view> listed;
-  for (const ItemOutcome& item : outcome.items) {
+  for (const ItemOutcome& item : items) {
     for (const Output& output : item.trace.written) {
       if (listed.insert(output.path).second) paths.push_back(output.path);
     }
   }
   return paths;
 }
-
-}  // namespace
 
 Status Outcome::status() const {
   Status worst = Status::done;
@@ -58,27 +65,10 @@ Json Outcome::document() const {
     for (const Error& error : item.errors) errors.push(error.what());
   }
   merge_report(document, Json::object({{"status", static_cast<int>(status())},
-                                       {"outputs", Json::array_of(output_paths(*this))},
+                                       {"outputs", Json::array_of(outputs())},
                                        {"warnings", warnings},
                                        {"errors", errors}}));
   return document;
-}
-
-std::string Outcome::depfile(const Disk& disk, const std::vector<std::string>& targets) const {
-  const auto from_here = [&](const std::string& path) { return normal_path(disk.system_path(path)); };
-  std::vector<std::string> outputs = output_paths(*this);
-  std::ranges::transform(outputs, outputs.begin(), from_here);
-  std::set<std::string> listed(outputs.begin(), outputs.end());
-  std::vector<std::string> sources;
-  for (const ItemOutcome& item : items) {
-    for (const Observation& seen : item.trace.seen) {
-      const bool absent_folder =
-          seen.of == Observation::Of::listing && disk.stamp(seen.path).kind == FileKind::absent;
-      if (seen.of == Observation::Of::kind || absent_folder) continue;
-      if (listed.insert(from_here(seen.path)).second) sources.push_back(from_here(seen.path));
-    }
-  }
-  return encode_depfile(targets.empty() ? outputs : targets, sources);
 }
 
 }  // namespace scanloom

@@ -25,8 +25,13 @@ struct ItemOutcome {
   std::vector<Error> errors = {};
   /// Whether it was carried out now, and not taken from an earlier build or left out by a dry run.
   bool ran = false;
+  /// Whether it succeeded and its files were put in place. False for every item of a job that was refused.
+  bool committed = false;
   /// Why a build could not take it from the earlier one.
   std::string reason = {};
+
+  /// With `strict`, they are errors.
+  void add_warnings(const std::vector<std::string>& given, bool strict);
 };
 
 /// What came of a job or a build, in input order.
@@ -36,8 +41,18 @@ struct Outcome {
   [[nodiscard]] Status status() const;
   /// The `--json` document: the items' own keys, then `status`, `outputs`, `warnings` and `errors`.
   [[nodiscard]] Json document() const;
-  /// Make's rule for `targets`, or else for the outputs: every file that was read and folder that was listed.
-  [[nodiscard]] std::string depfile(const Disk& disk, const std::vector<std::string>& targets) const;
+  /// Each file that was written, once.
+  [[nodiscard]] std::vector<std::string> outputs() const;
 };
+
+/// Calls `visit` on each output of `outcome` that a build owns.
+template <typename Visit>
+void for_each_owned_output(const Outcome& outcome, Visit&& visit) {
+  for (const ItemOutcome& item : outcome.items) {
+    for (const Output& output : item.trace.written) {
+      if (output.role != Output::Role::replacement) visit(item, output);
+    }
+  }
+}
 
 }  // namespace scanloom

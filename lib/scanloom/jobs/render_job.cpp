@@ -15,12 +15,10 @@ namespace scanloom {
 namespace {
 
 void save_shot_as_gif(Context& context, const RenderShot& shot, const std::string& path) {
-  constexpr int longest_gif_side = 65535;
   const Size size = shot.frame_size();
-  if (std::max(size.w, size.h) > longest_gif_side ||
-      size.area() * std::ssize(shot.moments) > limits::image_pixels) {
+  if (!shot.fits_a_gif()) {
     throw Error(fmt::format("a GIF of {} at {}x{} is over the limit of {} pixels a side and {} in all",
-                            counted(std::ssize(shot.moments), "frame"), size.w, size.h, longest_gif_side,
+                            counted(std::ssize(shot.moments), "frame"), size.w, size.h, limits::gif_side,
                             limits::image_pixels))
         .hint("use --duration, --fps, --region or --scale, or write a --series");
   }

@@ -12,28 +12,39 @@
 namespace scanloom {
 namespace {
 
-int64_t whole_loop_length(const Timeline& timeline, const std::string& file, Diagnostics& diagnostics) {
-  constexpr int64_t endless_sample = 1000;
-  if (timeline.loop > 0) return timeline.loop;
-  if (!timeline.moves) return default_frame_duration;
-  diagnostics.warn(file +
-                   ": the animation has no loop, so one second is shown; choose a length with --duration");
-  return endless_sample;
-}
+constexpr int64_t one_second = 1000;
 
-std::vector<Moment> shot_moments(const OpenedView& opened, const RenderOptions& options,
-                                 const std::string& file, Diagnostics& diagnostics) {
-  if (!options.animated()) return {{options.start, 0}};
-  const Timeline timeline = opened.view->timeline();
-  const int64_t length =
-      options.duration ? *options.duration : whole_loop_length(timeline, file, diagnostics);
-  std::vector<Moment> moments = sample_timeline(timeline, options.start, length, options.fps);
-  if (opened.map != nullptr) {
+/// Chooses the moments of one subject's animation.
+struct Sampler {
+  Timeline timeline;
+  bool map = false;
+  const RenderOptions& options;
+  const std::string& file;
+  Diagnostics& diagnostics;
+
+  [[nodiscard]] std::vector<Moment> over(int64_t length) const {
+    std::vector<Moment> moments = sample_timeline(timeline, options.start, length, options.fps);
     // Tiled turns a tile's frame one millisecond after it is due.
-    for (Moment& moment : moments) ++moment.time;
+    for (Moment& moment : moments) moment.time += map ? 1 : 0;
+    return options.gif() ? gif_moments(moments) : moments;
   }
-  return options.gif() ? gif_moments(moments) : moments;
-}
+
+  [[nodiscard]] std::vector<Moment> first_second(std::string_view why) const {
+    diagnostics.warn(
+        fmt::format("{}: {}, so one second is shown; choose a length with --duration", file, why));
+    return over(one_second);
+  }
+
+  [[nodiscard]] std::vector<Moment> as_asked() const {
+    if (!options.animated()) return {{options.start, 0}};
+    if (options.duration) return over(*options.duration);
+    if (timeline.loop == 0)
+      return timeline.moves ? first_second("the animation has no loop") : over(default_frame_duration);
+    return is_within_frame_limit(timeline, options.start, timeline.loop, options.fps)
+               ? over(timeline.loop)
+               : first_second("the animation's loop has too many frames");
+  }
+};
 
 Rect drawn_area(const RenderShot& shot, const std::optional<Rect>& region, Workers& workers) {
   Rect drawn;
@@ -92,14 +103,27 @@ std::unique_ptr<RowSource> RenderShot::frame_rows(const Moment& moment) const {
                         view_samples(area.y, area.h, frame_size().h, scale.y));
 }
 
+bool RenderShot::fits_a_gif() const {
+  const Size size = frame_size();
+  return std::max(size.w, size.h) <= limits::gif_side &&
+         size.area() * std::ssize(moments) <= limits::image_pixels;
+}
+
 RenderShot set_up_shot(Loader& loader, const RenderSubject& subject, const RenderOptions& options) {
   OpenedView opened = open_render_subject(loader, subject, options);
   RenderShot shot;
-  shot.moments = shot_moments(opened, options, subject.paths.front(), loader.diagnostics);
   shot.view = std::move(opened.view);
-  shot.area = shot_area(shot, options, loader.workers);
-  limits::check_image_size(shot.area.w, shot.area.h, limits::rendered_pixels);
-  shot.scale = shot_scale(shot.area.size(), opened.map, options);
+  const Sampler sampler{options.animated() ? shot.view->timeline() : Timeline{}, opened.map != nullptr,
+                        options, subject.paths.front(), loader.diagnostics};
+  const auto frame = [&](std::vector<Moment> moments) {
+    shot.moments = std::move(moments);
+    shot.area = shot_area(shot, options, loader.workers);
+    limits::check_image_size(shot.area.w, shot.area.h, limits::rendered_pixels);
+    shot.scale = shot_scale(shot.area.size(), opened.map, options);
+  };
+  frame(sampler.as_asked());
+  if (options.gif() && !options.duration && !shot.fits_a_gif() && sampler.timeline.loop > one_second)
+    frame(sampler.first_second("the animation's loop is too long for a GIF"));
   shot.grid = options.show_grid ? opened.map : nullptr;
   shot.background = options.background;
   return shot;

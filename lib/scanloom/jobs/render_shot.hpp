@@ -23,6 +23,7 @@ struct RenderShot {
   std::vector<Moment> moments;
 
   [[nodiscard]] Size frame_size() const { return scaled_size(area.size(), scale); }
+  [[nodiscard]] bool fits_a_gif() const;
   /// One frame as it is written. The shot outlives the result.
   [[nodiscard]] std::unique_ptr<RowSource> frame_rows(const Moment& moment) const;
 };

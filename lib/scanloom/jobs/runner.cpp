@@ -91,19 +91,17 @@ class JobRun {
     Context context{*files, loader, workers_, diagnostics, item.report};
     keeping_errors(item, [&] {
       work(context);
-      item.trace.written = files->finish();
+      files->finish(item.trace);
     });
     item.ran = true;
     item.trace.seen = files->take_observations();
-    item.warnings = diagnostics.warnings();
-    if (settings_.strict) {
-      for (const std::string& warning : std::exchange(item.warnings, {}))
-        item.errors.emplace_back(warning + " (--strict)");
-    }
+    for (const std::string& warning : files->warnings()) diagnostics.warn(warning);
+    item.add_warnings(diagnostics.warnings(), settings_.strict);
     if (item.errors.empty()) {
       staged_[index] = std::move(files);
     } else {
       item.trace.written.clear();
+      item.trace.removed.clear();
     }
   }
 
@@ -125,7 +123,7 @@ class JobRun {
   Outcome commit() {
     ItemOutcome whole;
     keeping_errors(whole, [&] {
-      whole.errors = find_conflicts(outcome_, workspace_.disk());
+      whole.errors = find_conflicts(outcome_, settings_.protect);
       if (whole.errors.empty() && settings_.before_commit) settings_.before_commit(outcome_);
     });
     if (!whole.errors.empty() || settings_.trial) {
@@ -135,6 +133,7 @@ class JobRun {
     workers_.for_each(staged_.size(), [&](size_t index) {
       if (staged_[index]) keeping_errors(outcome_.items[index], [&] { staged_[index]->commit(); });
     });
+    for (ItemOutcome& item : outcome_.items) item.committed = item.errors.empty();
     return std::move(outcome_);
   }
 
@@ -143,7 +142,12 @@ class JobRun {
     for (size_t index = 0; index < staged_.size(); ++index) {
       if (staged_[index]) keeping_errors(outcome_.items[index], [&] { staged_[index]->take_back(); });
     }
-    for (ItemOutcome& item : outcome_.items) item.trace.written.clear();
+    for (ItemOutcome& item : outcome_.items) {
+      // Its text would tell of files that are not there.
+      if (!item.trace.written.empty() || !item.trace.removed.empty()) item.report.text.clear();
+      item.trace.written.clear();
+      item.trace.removed.clear();
+    }
     return std::move(outcome_);
   }
 

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "scanloom/jobs/outcome.hpp"
+#include "scanloom/workspace/protected_files.hpp"
 #include "scanloom/workspace/workspace.hpp"
 
 namespace scanloom {
@@ -22,6 +23,8 @@ struct RunSettings {
   bool dry_run = false;
   /// Carries out the items, but puts nothing in place.
   bool trial = false;
+  /// What the job may not write, besides its own inputs.
+  const ProtectedFiles* protect = nullptr;
   /// Given an item's name, round and key, fills in the rest from an earlier run and returns true if that
   /// still stands. Called from any thread.
   std::function<bool(ItemOutcome&)> reuse = {};

@@ -52,7 +52,7 @@ class TemplateJob : public Job {
       if (const std::optional<Point> anchor = anchor_.for_size(tile.image.size())) tile.anchor = anchor;
     }
     const int count = static_cast<int>(tiles.size());
-    const int columns = std::min(columns_.value_or(columns_without_spares(count)), count);
+    const int columns = columns_for(count);
     if (count % columns != 0) {
       context.diagnostics.warn(fmt::format(
           "{}: the last row has {}, which `scanloom tileset` will read as empty tiles; --columns {} "
@@ -64,9 +64,12 @@ class TemplateJob : public Job {
     context.report.json.add("columns", columns);
   }
 
-  static std::vector<Frame> blank_tiles(int count, Size size) {
-    limits::check_image_size(size.w, size.h);
-    limits::check(count * size.area(), limits::image_pixels, "pixels in all tiles");
+  [[nodiscard]] int columns_for(int count) const {
+    return std::min(columns_.value_or(columns_without_spares(count)), count);
+  }
+
+  [[nodiscard]] std::vector<Frame> blank_tiles(int count, Size size) const {
+    check_template_size(count, columns_for(count), size, anchor_.for_size(size));
     return {static_cast<size_t>(count), Frame{filled_image(size, clear_color)}};
   }
 

@@ -23,7 +23,7 @@ struct SourcedTag {
 
 std::string atlas_frame_key(const AtlasSource& source, int position) {
   const std::string& own_name = source.sprite.frames[position].name;
-  if (!own_name.empty()) return join_path(parent_folder(source.name), own_name);
+  if (!own_name.empty()) return lexical_path(join_path(parent_folder(source.name), own_name));
   return source.sprite.frames.size() == 1 ? source.name : series_stem(source.name, position + 1);
 }
 

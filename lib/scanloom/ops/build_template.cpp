@@ -52,8 +52,8 @@ class TemplateCanvas {
 };
 
 /// What a tile needs of its cell, from the tile's own top-left: its pixels and its anchor.
-Rect tile_with_anchor(const Frame& tile) {
-  return unite(Rect::of(tile.image.size()), Rect::at(tile.anchor.value_or(Point{}), {1, 1}));
+Rect tile_with_anchor(Size size, std::optional<Point> anchor) {
+  return unite(Rect::of(size), Rect::at(anchor.value_or(Point{}), {1, 1}));
 }
 
 /// The positions of the walls around cells of these lengths.
@@ -88,6 +88,12 @@ void mark_template_walls(TemplateCanvas& canvas, Point walls, Rect extent, Point
 
 }  // namespace
 
+void check_template_size(int count, int columns, Size tile, std::optional<Point> anchor) {
+  const Rect cell = tile_with_anchor(tile, anchor);
+  const int64_t rows = (count + columns - 1) / columns;
+  limits::check_image_size(columns * (cell.w + int64_t{1}) + 1, rows * (cell.h + 1) + 1);
+}
+
 Image build_template(const std::vector<Frame>& tiles, int columns) {
   const size_t rows = (tiles.size() + columns - 1) / columns;
   limits::check(static_cast<int64_t>(rows) * columns, limits::frames, "tiles");
@@ -95,7 +101,7 @@ Image build_template(const std::vector<Frame>& tiles, int columns) {
   // The walls and a single row of cells must together be as high as the keys.
   std::vector<int> heights(rows, rows == 1 ? template_keys - 2 : 1);
   for (size_t index = 0; index < tiles.size(); ++index) {
-    const Rect needed = tile_with_anchor(tiles[index]);
+    const Rect needed = tile_with_anchor(tiles[index].image.size(), tiles[index].anchor);
     widths[index % columns] = std::max(widths[index % columns], needed.w);
     heights[index / columns] = std::max(heights[index / columns], needed.h);
   }
@@ -112,7 +118,7 @@ Image build_template(const std::vector<Frame>& tiles, int columns) {
       continue;
     }
     const Frame& tile = tiles[index];
-    const Point corner = inside - tile_with_anchor(tile).corner();
+    const Point corner = inside - tile_with_anchor(tile.image.size(), tile.anchor).corner();
     mark_template_walls(canvas, walls, Rect::at(corner, tile.image.size()), tile.anchor.value_or(Point{}));
     canvas.draw(tile.image, corner);
   }

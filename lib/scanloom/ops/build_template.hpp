@@ -9,4 +9,7 @@ namespace scanloom {
 /// keep their indices when it has room for the key colours.
 Image build_template(const std::vector<Frame>& tiles, int columns);
 
+/// Throws when the template of `count` tiles of one size would be over the limits.
+void check_template_size(int count, int columns, Size tile, std::optional<Point> anchor);
+
 }  // namespace scanloom

@@ -4,15 +4,10 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 #include <utility>
 
-#include "scanloom/base/path.hpp"
 #include "scanloom/base/version.hpp"
-#include "scanloom/jobs/batch.hpp"
-#include "scanloom/project/stale_outputs.hpp"
-#include "scanloom/project/step_run.hpp"
-#include "scanloom/workspace/staged_file.hpp"
+#include "scanloom/project/old_outputs.hpp"
 
 namespace scanloom {
 namespace {
@@ -30,15 +25,18 @@ class ProjectBuild {
         settings_(settings),
         store_(project),
         schedule_(project),
+        protect_(project.protected_files()),
+        old_outputs_(project, settings.dry_run),
         runs_(project.steps.size()),
-        state_{program_identity(project.disk), project.out} {}
+        program_(program_identity(project.disk)) {}
 
   BuildResult run(Workers& workers) {
-    start_from(store_.load());
+    start_from(store_.load(!settings_.dry_run));
     // Steps wait for each other on threads of their own, so that the pool stays free for items and bands.
-    const BuildContext context{project_, settings_, workers, schedule_, store_, runs_};
+    const BuildContext context{project_, settings_, workers, schedule_, store_, protect_, runs_};
     Workers(workers.count()).for_each(runs_.size(), [&](size_t index) { run_step(context, index); });
     try {
+      commit_postponed();
       clean_up();
       if (changed_ && !settings_.dry_run) save();
     } catch (const Error& error) {
@@ -50,7 +48,6 @@ class ProjectBuild {
 
  private:
   void start_from(BuildState last) {
-    if (store_.was_interrupted() && !settings_.dry_run) recover(last);
     std::map<std::string, StepRecord*> unmatched;
     for (StepRecord& record : last.steps) unmatched[record.identity] = &record;
     for (size_t index = 0; index < runs_.size(); ++index) {
@@ -59,115 +56,103 @@ class ProjectBuild {
       const auto match = unmatched.extract(step.identity);
       if (match) run.before = std::move(*match.mapped());
       run.doubt = !match                               ? "the step was not built before"
-                  : last.program != state_.program     ? "Scanloom's version changed"
+                  : last.program.empty()               ? "the project or its output folder was moved"
+                  : last.program != program_           ? "Scanloom's version changed"
                   : run.before.options != step.options ? "the step's options changed"
                                                        : "";
       schedule_.reserve(run.before.outcome.items.size());
       for_each_owned_output(run.before.outcome, [&](const ItemOutcome&, const Output& output) {
-        schedule_.add_old_output(output.path);
+        schedule_.add_old_output(output.place);
       });
     }
     for (const auto& dropped : unmatched) {
-      for_each_owned_output(dropped.second->outcome,
-                            [&](const ItemOutcome&, const Output& output) { stale_.push_back(output); });
+      for_each_owned_output(dropped.second->outcome, [&](const ItemOutcome&, const Output& output) {
+        last.orphans.push_back(output);
+      });
     }
     changed_ = !unmatched.empty() || !last.orphans.empty();
-    in_doubt_ = std::move(last.orphans);
-    hide_if_ours(stale_);
-    hide_if_ours(in_doubt_);
+    if (changed_) old_outputs_.add_orphans(last.orphans, schedule_);
   }
 
-  /// Clears up after a killed build, and folds its journal into the state before a new one is begun.
-  void recover(const BuildState& last) {
-    sweep_temporary_files(project_.disk, project_.out, true);
-    for (const Step& step : project_.steps) {
-      for (const std::string& path : step.writes) {
-        const bool file = names_a_file(path);
-        if (!is_under(path, project_.out))
-          sweep_temporary_files(project_.disk, file ? parent_folder(path) : path, !file);
+  /// All that the steps read. One that failed may have stopped short, so what it names or last read counts
+  /// too.
+  [[nodiscard]] ProtectedFiles inputs() const {
+    ProtectedFiles files = protect_;
+    for (size_t index = 0; index < runs_.size(); ++index) {
+      const StepRun& run = runs_[index];
+      const Step& step = project_.steps[index];
+      for (const ItemOutcome& item : run.now.outcome.items) files.add_inputs(item.trace);
+      if (run.now.outcome.status() <= Status::verification_failed) continue;
+      for (const ItemOutcome& item : run.before.outcome.items) files.add_inputs(item.trace);
+      for (const std::string& path : step.reads) {
+        files.add_tree(project_.read_place(path),
+                       Error(fmt::format("this output would overwrite an input of {}", step.place))
+                           .hint("choose another output"));
       }
     }
-    store_.save({last.program, project_.out, last.steps, last.orphans});
+    return files;
   }
 
-  void hide_if_ours(std::vector<Output>& outputs) {
-    const Workspace workspace(project_.disk, project_.out);
-    for (Output& output : outputs) {
-      if (workspace.is_intact(output)) schedule_.add_old_output(output.path);
-    }
-  }
-
-  /// Sorts a step's old outputs into those that are surely stale and those that a failed item may yet make.
-  void sort_old_outputs(StepRun& run) {
-    std::vector<ItemOutcome>& items = run.now.outcome.items;
-    const auto unfinished = [&](const ItemOutcome& item) {
-      return !item.errors.empty() || (settings_.dry_run && !item.reason.empty());
-    };
-    const bool finished = std::ranges::none_of(items, unfinished);
-    const bool planned = std::ranges::none_of(
-        items, [&](const ItemOutcome& item) { return item.name.empty() && unfinished(item); });
-    std::map<std::string_view, ItemOutcome*> first_round;
-    for (ItemOutcome& item : items) {
-      if (item.round == 0) first_round[item.name] = &item;
-      if (!is_reusable(item)) std::ranges::copy(item.trace.written, std::back_inserter(in_doubt_));
-    }
-    for_each_owned_output(run.before.outcome, [&](const ItemOutcome& old, const Output& output) {
-      const auto now = old.round == 0 ? first_round.find(old.name) : first_round.end();
-      const bool source_gone = planned && old.round == 0 && now == first_round.end();
-      (finished || source_gone ? stale_ : in_doubt_).push_back(output);
-      if (settings_.dry_run && now != first_round.end() && unfinished(*now->second)) {
-        now->second->trace.written.push_back(output);
+  void commit_postponed() {
+    std::vector<Schedule::Postponed> postponed = schedule_.take_postponed();
+    if (postponed.empty()) return;
+    const ProtectedFiles read = inputs();
+    std::map<std::string_view, StagedFile*> files;
+    for (const Schedule::Postponed& each : postponed) files[each.place] = each.file.get();
+    for (StepRun& run : runs_) {
+      for (ItemOutcome& item : run.now.outcome.items) {
+        std::vector<Output> written;
+        for (Output& output : item.trace.written) {
+          try {
+            if (const auto file = files.find(output.place); file != files.end())
+              commit_late(*file->second, output, read);
+            written.push_back(std::move(output));
+          } catch (const Error& error) {
+            item.errors.push_back(error);
+            item.committed = run.now.complete = run.finished = false;
+          }
+        }
+        item.trace.written = std::move(written);
       }
-    });
-    all_finished_ &= finished;
+    }
+  }
+
+  void commit_late(StagedFile& file, Output& output, const ProtectedFiles& read) {
+    output.stamp = file.replaced().stamp;
+    if (const std::optional<Error> error = read.objection(output))
+      throw error->hint("choose another output or, if this is only an old copy of it, delete it");
+    store_.journal({output});
+    file.commit();
+    output.stamp = project_.disk.stamp(output.path);
   }
 
   void clean_up() {
     for (StepRun& run : runs_) {
       changed_ |= run.changed;
-      if (run.changed) sort_old_outputs(run);
+      if (run.changed) old_outputs_.add_step(run);
     }
-    std::erase_if(in_doubt_, [](const Output& output) { return output.role == Output::Role::replacement; });
-    if (all_finished_) std::ranges::copy(in_doubt_, std::back_inserter(stale_));
-    std::erase_if(stale_, [&](const Output& output) { return schedule_.is_claimed(output.path); });
-    Diagnostics diagnostics;
-    result_.removed = remove_stale_outputs(project_, std::move(stale_), settings_.dry_run, diagnostics);
-    result_.own.warnings = diagnostics.warnings();
-    if (!settings_.strict) return;
-    for (const std::string& warning : std::exchange(result_.own.warnings, {}))
-      result_.own.errors.emplace_back(warning);
+    for (const StepRun& run : runs_) old_outputs_.drop_remade(run.now.outcome);
+    if (!old_outputs_.empty()) result_.removed = old_outputs_.clean_up(runs_, inputs());
+    result_.own.add_warnings(old_outputs_.warnings(), settings_.strict);
   }
 
   void save() {
-    std::set<std::string_view> recorded;
+    BuildState state{.program = program_, .out = project_.out, .orphans = old_outputs_.kept()};
     for (const StepRun& run : runs_) {
-      StepRecord& record = state_.steps.emplace_back(run.now);
+      StepRecord& record = state.steps.emplace_back(run.now);
       std::erase_if(record.outcome.items, [](const ItemOutcome& item) { return !is_reusable(item); });
-      if (in_doubt_.empty()) continue;
-      for_each_owned_output(run.now.outcome, [&](const ItemOutcome& item, const Output& output) {
-        if (is_reusable(item)) recorded.insert(output.path);
-      });
     }
-    const Workspace workspace(project_.disk, project_.out);
-    for (Output& output : in_doubt_) {
-      if (!recorded.contains(output.path) && workspace.is_intact(output)) {
-        state_.orphans.push_back(output);
-        recorded.insert(output.path);
-      }
-    }
-    store_.save(state_);
+    store_.save(state);
   }
 
   const Project& project_;
   const BuildSettings& settings_;
   StateStore store_;
   Schedule schedule_;
+  ProtectedFiles protect_;
+  OldOutputs old_outputs_;
   std::vector<StepRun> runs_;
-  BuildState state_;
-  /// Old outputs to remove unless a step claims them, and those to remove only if every step finishes too.
-  std::vector<Output> stale_;
-  std::vector<Output> in_doubt_;
-  bool all_finished_ = true;
+  std::string program_;
   bool changed_ = false;
   BuildResult result_;
 };

@@ -22,7 +22,7 @@ struct BuildResult {
 };
 
 /// Brings the outputs to what a clean build would give, redoing only what has changed.
-/// Unless it is a dry run, the caller holds lock_output_folder.
+/// Unless it is a dry run, the caller holds an OutputLock.
 BuildResult build_project(const Project& project, Workers& workers, const BuildSettings& settings);
 
 }  // namespace scanloom

@@ -74,7 +74,7 @@ Outcome report_build(const Project& project, BuildResult result, const BuildRepo
   const std::vector<Rebuilt> rebuilt = list_rebuilt(project, result, settings.dry_run);
   result.own.report.text = build_text(rebuilt, result, settings);
   if (settings.json) result.own.report.json = build_keys(project, rebuilt, result);
-  result.own.trace.seen.push_back({.path = project.file, .stamp = project.stamp});
+  result.own.trace.seen.push_back(project.own_file());
 
   Outcome whole;
   for (size_t index = 0; index < result.steps.size(); ++index) {

@@ -1,5 +1,5 @@
-// The state is a cache, private to one layout: "scanloom state 1", the fields in the order below, and the
-// low half of the hash of all that. Numbers are 64-bit little-endian; text and lists start with their length.
+// The state is "scanloom state 2", the fields in the order below, and the low half of the hash of all that.
+// Numbers are 64-bit little-endian; text and lists start with their length. Version 1 lacks the real paths.
 
 #include "scanloom/project/build_state.hpp"
 
@@ -8,7 +8,8 @@
 namespace scanloom {
 namespace {
 
-constexpr std::string_view state_signature = "scanloom state 1";
+constexpr std::string_view state_signature = "scanloom state 2";
+constexpr std::string_view first_state_signature = "scanloom state 1";
 
 /// Each record's fields are listed once, for both directions. `Record` is const when it is written.
 template <typename Archive, typename Record>
@@ -20,8 +21,10 @@ void visit_fields(Archive& archive, Record& record) {
     archive(record.kind, record.device, record.inode, record.size, record.modified, record.changed);
   } else if constexpr (std::is_same_v<Type, Observation>) {
     archive(record.of, record.path, record.hash, record.stamp, record.settled);
+    archive.place(record.place, record.path);
   } else if constexpr (std::is_same_v<Type, Output>) {
     archive(record.path, record.role, record.hash, record.stamp);
+    archive.place(record.place, record.path);
   } else if constexpr (std::is_same_v<Type, ItemOutcome>) {
     archive(record.name, record.round, record.key, record.trace.seen, record.trace.written, record.warnings,
             record.report.text, record.report.json, record.report.note);
@@ -39,7 +42,15 @@ class StateWriter {
     (put(fields), ...);
   }
 
+  /// The usual place, the path's own under the project's folder, is stored as empty.
+  void place(const std::string& real, const std::string& path) {
+    const bool usual =
+        real.size() == root.size() + path.size() && real.starts_with(root) && real.ends_with(path);
+    put(usual ? std::string() : real);
+  }
+
   ByteWriter bytes;
+  std::string root;
 
  private:
   void put(const std::string& text) {
@@ -73,7 +84,16 @@ class StateReader {
     (get(fields), ...);
   }
 
+  void place(std::string& real, const std::string& path) {
+    if (!root) return;
+    get(real);
+    if (real.empty()) real = *root + path;
+    if (!real.starts_with('/')) throw bytes.error("a real path is not absolute");
+  }
+
   ByteReader bytes;
+  /// Nothing for version 1.
+  std::optional<std::string> root;
 
  private:
   void get(std::string& text) { text = as_text(bytes.take(bytes.u64())); }
@@ -98,38 +118,55 @@ class StateReader {
   }
 };
 
+std::string folder_prefix(const std::string& file) {
+  return file.substr(0, file.rfind('/') + 1);
+}
+
 }  // namespace
 
 Bytes encode_build_state(const BuildState& state) {
   StateWriter writer;
   writer.bytes.append(state_signature);
-  writer(state);
+  const Origin origin = state.origin.value_or(Origin{});
+  writer.root = folder_prefix(origin.project);
+  writer(origin.project, origin.out, state);
   writer.bytes.u64(hash_of(writer.bytes.view()).low);
   return writer.bytes.finish();
 }
 
 BuildState decode_build_state(ByteView bytes) {
-  if (bytes.size() < state_signature.size() + 8 || !as_text(bytes).starts_with(state_signature) ||
+  const bool current = as_text(bytes).starts_with(state_signature);
+  if (bytes.size() < state_signature.size() + 8 ||
+      !(current || as_text(bytes).starts_with(first_state_signature)) ||
       ByteReader(bytes.last(8)).u64() != hash_of(bytes.first(bytes.size() - 8)).low) {
     throw Error("the build state is damaged");
   }
   BuildState state;
-  StateReader(bytes.subspan(state_signature.size()))(state);
+  StateReader reader(bytes.subspan(state_signature.size()));
+  if (current) {
+    Origin& origin = state.origin.emplace();
+    reader(origin.project, origin.out);
+    if (!origin.project.starts_with('/') || !origin.out.starts_with('/'))
+      throw Error("the build state is damaged");
+    reader.root = folder_prefix(origin.project);
+  }
+  reader(state);
   return state;
 }
 
 Bytes encode_journal_entries(const std::vector<Output>& outputs) {
   StateWriter writer;
-  for (const Output& output : outputs) writer(output.path, output.hash);
+  for (const Output& output : outputs) writer(output.path, output.hash, output.place);
   return writer.bytes.finish();
 }
 
-std::vector<Output> decode_journal(ByteView bytes) {
+std::vector<Output> decode_journal(ByteView bytes, bool with_places) {
   std::vector<Output> outputs;
   try {
     for (StateReader reader(bytes); reader.bytes.remaining() > 0;) {
       Output output;
       reader(output.path, output.hash);
+      if (with_places) reader(output.place);
       outputs.push_back(std::move(output));
     }
   } catch (const Error&) {

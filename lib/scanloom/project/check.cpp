@@ -4,13 +4,12 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 
 #include "scanloom/base/path.hpp"
 #include "scanloom/base/text.hpp"
 #include "scanloom/jobs/compare_plan.hpp"
 #include "scanloom/jobs/render_causes.hpp"
-#include "scanloom/project/stale_outputs.hpp"
+#include "scanloom/workspace/folder_use.hpp"
 
 namespace scanloom {
 namespace {
@@ -36,14 +35,14 @@ std::vector<std::string> describe_causes(const std::vector<Cause>& causes) {
 
 class GoldenCheck : public Job {
  public:
-  GoldenCheck(const Project& project, const BuildResult& built, const CheckSettings& settings)
-      : project_(project), built_(built), settings_(settings) {}
+  GoldenCheck(const Project& project, const BuildResult& built, const CheckSettings& settings,
+              const ProtectedFiles& protect)
+      : project_(project), built_(built), settings_(settings), protect_(protect) {}
 
   void declare(Options& /*options*/) override {}
 
   Plan plan(Context& context) override {
     return in_file(project_.file, [&] {
-      check_project();
       for (size_t index = 0; index < project_.steps.size(); ++index) {
         if (project_.steps[index].settings.golden) add_outputs(project_.steps[index], built_.steps[index]);
       }
@@ -52,26 +51,11 @@ class GoldenCheck : public Job {
       pairs.reserve(by_name_.size());
       for (auto& named : by_name_) pairs.push_back(std::move(named.second));
       std::ranges::stable_sort(pairs, natural_less, &ComparePair::name);
-      return plan_comparisons(std::move(pairs), settings_.actions);
+      return plan_comparisons(context.files, std::move(pairs), project_.golden, settings_.actions);
     });
   }
 
  private:
-  void check_project() const {
-    if (std::ranges::none_of(project_.steps, [](const Step& step) { return step.settings.golden; })) {
-      throw Error("no step is golden, so there is nothing to check")
-          .hint("add \"golden\": true to a step that makes images");
-    }
-    const std::string golden = project_.disk.absolute(project_.golden);
-    for (const std::string& kept : {project_.out, project_.file}) {
-      const std::string path = project_.disk.absolute(kept);
-      if (path == golden || is_under(path, golden)) {
-        throw Error(fmt::format("the golden folder \"{}\" holds {}", project_.golden, kept))
-            .hint("give the goldens a folder of their own");
-      }
-    }
-  }
-
   ComparePair& pair_named(const std::string& name) {
     return by_name_.try_emplace(name, ComparePair{name, join_path(project_.golden, name), false})
         .first->second;
@@ -79,8 +63,10 @@ class GoldenCheck : public Job {
 
   /// An output's path under the output folder or else, when it lies outside, under the project's.
   [[nodiscard]] std::string golden_name(const Step& step, const std::string& path) const {
-    std::string name = project_.disk.relative(path, is_under(path, project_.out) ? project_.out : ".");
-    if (!is_under(name, ".") || is_under(path, project_.golden)) {
+    const Disk& disk = project_.disk;
+    std::string name =
+        way_between(disk.absolute(is_under(path, project_.out) ? project_.out : "."), disk.absolute(path));
+    if (!is_under(name, ".")) {
       throw Error(fmt::format("{} has no place in the golden folder", path))
           .at(step.place)
           .hint("write a golden step's output under $out/");
@@ -111,17 +97,8 @@ class GoldenCheck : public Job {
 
   /// A file there that the build reads is a source, and so never an obsolete golden for `--update` to delete.
   void add_goldens(Files& files) {
-    std::set<std::string> sources;
-    for (const Outcome& step : built_.steps) {
-      for (const ItemOutcome& item : step.items) {
-        for (const Observation& seen : item.trace.seen) {
-          const std::string path = project_.disk.canonical(seen.path);
-          if (seen.of == Observation::Of::content && is_under(path, project_.golden)) sources.insert(path);
-        }
-      }
-    }
     for (const Input& file : files.list(project_.golden)) {
-      if (sources.contains(file.path) && !by_name_.contains(file.name)) continue;
+      if (!by_name_.contains(file.name) && protect_.contains(project_.disk.real(file.path))) continue;
       if (is_compared_extension(file_extension(file.name))) pair_named(file.name).has_expected = true;
     }
   }
@@ -129,16 +106,52 @@ class GoldenCheck : public Job {
   const Project& project_;
   const BuildResult& built_;
   const CheckSettings& settings_;
+  const ProtectedFiles& protect_;
   std::map<std::string, ComparePair> by_name_;
 };
 
+/// The build is part of the same run, so what it read and wrote is not for the check to change.
+ProtectedFiles files_of_build(const Project& project, const BuildResult& built) {
+  ProtectedFiles files;
+  files.add_input(project.own_file());
+  for (size_t index = 0; index < built.steps.size(); ++index) {
+    // What a `diff` step reads in the golden folder is a golden, and no source.
+    const bool compares = project.steps[index].command->name == "diff";
+    for (const ItemOutcome& item : built.steps[index].items) {
+      files.add_outputs(item.trace);
+      files.add_inputs(item.trace, compares);
+    }
+  }
+  return files;
+}
+
 }  // namespace
 
+void check_can_be_checked(const Project& project) {
+  if (!project.has_golden_step()) {
+    throw Error("no step is golden, so there is nothing to check")
+        .in(project.file)
+        .hint("add \"golden\": true to a step that makes images");
+  }
+  if (!project.guards_goldens()) {
+    throw Error(fmt::format("the golden folder \"{}\" holds {}", project.golden, project.file))
+        .in(project.file)
+        .hint("give the goldens a folder of their own");
+  }
+}
+
 Outcome check_goldens(const Project& project, const BuildResult& built, Workers& workers,
-                      const CheckSettings& settings, const RunSettings& running) {
-  GoldenCheck check(project, built, settings);
+                      const CheckSettings& settings, RunSettings running) {
+  const ProtectedFiles protect = files_of_build(project, built);
+  running.protect = &protect;
+  GoldenCheck check(project, built, settings, protect);
   Workspace workspace(project.disk, project.out);
-  return run_job(check, workspace, workers, running);
+  Outcome outcome = run_job(check, workspace, workers, running);
+  // A killed `diff --update` leaves no list of its folders.
+  for (const Observation& seen : outcome.items.front().trace.seen) {
+    if (seen.of == Observation::Of::listing) project.disk.folders().sweep(seen.place);
+  }
+  return outcome;
 }
 
 }  // namespace scanloom

@@ -12,8 +12,11 @@ struct CheckSettings {
   CompareActions actions;
 };
 
+/// Throws when the project has no golden step, or no folder for the goldens alone.
+void check_can_be_checked(const Project& project);
+
 /// Compares the images that a build's golden steps made with the project's golden folder.
 Outcome check_goldens(const Project& project, const BuildResult& built, Workers& workers,
-                      const CheckSettings& settings, const RunSettings& running);
+                      const CheckSettings& settings, RunSettings running);
 
 }  // namespace scanloom

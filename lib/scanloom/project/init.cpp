@@ -118,7 +118,7 @@ class InitJob : public Job {
 
   /// The error of each input that the step cannot take; under an empty name, an error of the whole step.
   [[nodiscard]] std::map<std::string, std::string> try_step(Workers& workers, const Json& step) const {
-    Project project{Disk(parent_folder(file_)), "", "", "", {}};
+    Project project(parent_folder(file_));
     parse_project(as_bytes(Json::object({{"steps", Json::array({step})}}).dump()), project);
     Workspace workspace(project.disk, project.out);
     std::map<std::string, std::string> faults;

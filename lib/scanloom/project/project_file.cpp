@@ -2,12 +2,14 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
 
 #include "scanloom/base/json_field.hpp"
 #include "scanloom/base/path.hpp"
 #include "scanloom/base/text.hpp"
 #include "scanloom/jobs/arguments.hpp"
+#include "scanloom/workspace/input_search.hpp"
 #include "scanloom/workspace/workspace.hpp"
 
 namespace scanloom {
@@ -28,7 +30,7 @@ std::string step_path(const JsonField& field, const Workspace& workspace) {
         .hint("only $out/ can start a path; write ./$name for a file");
   }
   const bool folder = text.ends_with('/') || text.ends_with('\\') || text == "$out";
-  return workspace.disk().canonical(workspace.resolve("", text)) + (folder ? "/" : "");
+  return workspace.disk().canonical(workspace.expand("", text)) + (folder ? "/" : "");
 }
 
 /// One value as the command line would spell it.
@@ -126,6 +128,7 @@ Step read_step(const JsonField& field, const Workspace& workspace) {
   } catch (const Error& error) {
     throw field.error(error.what());
   }
+  step.areas = write_areas(workspace.disk(), step.writes);
   step.identity = fmt::format("{} {}", step.command->name, job.output);
   return step;
 }
@@ -135,10 +138,45 @@ std::string project_folder(const JsonField& root, std::string_view key, std::str
   std::string folder = root.text_or(key, fallback);
   if (folder.empty() || folder.starts_with('$')) throw root[key].expected("a folder");
   std::ranges::replace(folder, '\\', '/');
-  return disk.canonical(normal_path(folder));
+  return disk.canonical(folder);
 }
 
 }  // namespace
+
+bool Step::expects(const std::string& real_path) const {
+  return std::ranges::any_of(areas, [&](const WriteArea& area) { return area.expects(real_path); });
+}
+
+bool Project::has_golden_step() const {
+  return std::ranges::any_of(steps, [](const Step& step) { return step.settings.golden; });
+}
+
+bool Project::guards_goldens() const {
+  return has_golden_step() && !is_at_or_under(disk.real("."), real_golden);
+}
+
+bool Project::is_in_output_folder(const std::string& place) const {
+  return is_under(place, real_out) && !is_at_or_under(disk.real("."), real_out);
+}
+
+std::string Project::read_place(const std::string& argument) const {
+  const InputSearch search{disk, [&](const std::string& path) { return disk.stamp(path).kind; }, {}};
+  return disk.real(search.fixed_start(argument));
+}
+
+Observation Project::own_file() const {
+  return {.path = file, .stamp = location.stamp, .place = location.place};
+}
+
+ProtectedFiles Project::protected_files() const {
+  ProtectedFiles files;
+  files.add_input(own_file());
+  if (guards_goldens()) {
+    files.add_tree(real_golden, Error("an output has no place in the golden folder")
+                                    .hint("write it under $out/; `check --update` copies it there"));
+  }
+  return files;
+}
 
 void parse_project(ByteView bytes, Project& project) {
   const Json document = Json::parse(bytes);
@@ -147,6 +185,8 @@ void parse_project(ByteView bytes, Project& project) {
   const std::string own_out = project_folder(root, "out", "build", project.disk);
   if (project.out.empty()) project.out = own_out;
   project.golden = project_folder(root, "golden", "golden", project.disk);
+  project.real_out = project.disk.real(project.out);
+  project.real_golden = project.disk.real(project.golden);
 
   const Workspace workspace(project.disk, project.out);
   std::map<std::string, int> alike;
@@ -160,15 +200,16 @@ std::string project_file_at(const std::string& path) {
   return Disk().stamp(path).kind == FileKind::folder ? join_path(path, default_project_file) : path;
 }
 
-Project load_project(const std::string& path, const std::string& out) {
+std::unique_ptr<Project> load_project(const std::string& path, const std::string& out) {
   const Disk here;
   const std::string file = project_file_at(path);
   if (here.stamp(file).kind == FileKind::absent) {
     throw Error("there is no such project file").in(file).hint("`scanloom init` writes one");
   }
-  Project project{Disk(parent_folder(file)), file_name(file), "", "", {}};
-  if (!out.empty()) project.out = project.disk.canonical(here.absolute(out));
-  in_file(file, [&] { parse_project(here.read(file, &project.stamp), project); });
+  auto project = std::make_unique<Project>(parent_folder(file));
+  project->file = file_name(file);
+  if (!out.empty()) project->out = project->disk.canonical(here.absolute(out));
+  in_file(file, [&] { parse_project(here.read(file, &project->location), *project); });
   return project;
 }
 

@@ -7,7 +7,8 @@
 #include "scanloom/base/hash.hpp"
 #include "scanloom/jobs/job.hpp"
 #include "scanloom/project/step_settings.hpp"
-#include "scanloom/workspace/disk.hpp"
+#include "scanloom/project/write_area.hpp"
+#include "scanloom/workspace/protected_files.hpp"
 
 namespace scanloom {
 
@@ -24,17 +25,40 @@ struct Step {
   /// The paths that its arguments say it reads and writes.
   std::vector<std::string> reads;
   std::vector<std::string> writes;
+  std::vector<WriteArea> areas;
+
+  /// Whether its arguments say that it writes this real path.
+  [[nodiscard]] bool expects(const std::string& real_path) const;
 };
 
 /// Every path in it is canonical for `disk`, whose root is the project file's folder.
 struct Project {
+  /// A project with no steps yet, in this folder.
+  explicit Project(const std::string& folder = ".") : disk(folder) {}
+
   Disk disk;
   std::string file;
   std::string out;
   std::string golden;
+  /// Where those two lead.
+  std::string real_out;
+  std::string real_golden;
   std::vector<Step> steps;
   /// Of `file`, from before it was read.
-  Stamp stamp = {};
+  Location location;
+
+  [[nodiscard]] bool has_golden_step() const;
+  /// Whether there are goldens, in a folder of their own, that a build has to leave alone.
+  [[nodiscard]] bool guards_goldens() const;
+  /// Whether a real path lies where only builds put files. An output folder that holds the project is no
+  /// such.
+  [[nodiscard]] bool is_in_output_folder(const std::string& place) const;
+  /// The real path of an input argument; for a glob, of the folder where it starts.
+  [[nodiscard]] std::string read_place(const std::string& argument) const;
+  /// The reading of the project file itself.
+  [[nodiscard]] Observation own_file() const;
+  /// What no step may write: the project file, and the goldens.
+  [[nodiscard]] ProtectedFiles protected_files() const;
 };
 
 constexpr std::string_view default_project_file = "scanloom.json";
@@ -43,7 +67,7 @@ constexpr std::string_view default_project_file = "scanloom.json";
 std::string project_file_at(const std::string& path);
 
 /// `out`, unless empty, replaces the project's own and is relative to the current folder.
-Project load_project(const std::string& path, const std::string& out);
+std::unique_ptr<Project> load_project(const std::string& path, const std::string& out);
 
 /// Fills in a project whose `disk` is set, and whose `out` is set if it overrides the file's.
 void parse_project(ByteView bytes, Project& project);

@@ -5,66 +5,54 @@
 #include <algorithm>
 
 #include "scanloom/base/path.hpp"
-#include "scanloom/jobs/batch.hpp"
 
 namespace scanloom {
 
-bool Schedule::Area::touches(const std::string& path) const {
-  if (path == folder || is_under(folder, path)) return true;
-  if (!is_under(path, folder)) return false;
-  return stem.empty() || path.starts_with(stem) || normal_path(parent_folder(path)) == folder;
+Schedule::Schedule(const Project& project) : project_(project), phases_(project.steps.size()) {}
+
+Schedule::Claim& Schedule::claim_on(const std::string& place) {
+  if (!is_under(place, project_.real_out)) claims_outside_out_ = true;
+  return claims_[place];
 }
 
-Schedule::Schedule(const Project& project) : project_(project), phases_(project.steps.size()) {
-  for (const Step& step : project.steps) {
-    std::vector<Area>& areas = areas_.emplace_back();
-    for (const std::string& path : step.writes) {
-      if (names_a_file(path)) {
-        areas.push_back({normal_path(parent_folder(path)), without_extension(path)});
-      } else {
-        areas.push_back({normal_path(path), ""});
-      }
-    }
-  }
-}
-
-Schedule::Claim& Schedule::claim_on(const std::string& path) {
-  if (!is_under(path, project_.out)) claims_outside_out_ = true;
-  return claims_[path];
-}
-
-bool Schedule::is_output(const std::string& path) const {
+std::optional<Schedule::Claim> Schedule::find_claim(const std::string& place) const {
+  if (!claims_outside_out_ && !is_under(place, project_.real_out)) return std::nullopt;
   const std::shared_lock lock(mutex_);
-  return claims_.contains(path);
+  const auto found = claims_.find(place);
+  if (found == claims_.end() || (found->second.step == nobody && !found->second.old)) return std::nullopt;
+  return found->second;
 }
 
-bool Schedule::is_claimed(const std::string& path) const {
-  const std::shared_lock lock(mutex_);
-  const auto found = claims_.find(path);
-  return found != claims_.end() && found->second.step != nobody;
+void Schedule::add_old_output(const std::string& place, bool released) {
+  claim_on(place) = {.old = true, .released = released};
+}
+
+bool Schedule::is_old_output(const std::string& place) const {
+  return find_claim(place).value_or(Claim{}).old;
+}
+
+bool Schedule::must_postpone(const Output& output) const {
+  return output.role == Output::Role::own && output.changed && output.stamp.kind == FileKind::file &&
+         !project_.is_in_output_folder(output.place) && !is_old_output(output.place);
 }
 
 void Schedule::claim(size_t step, const Outcome& outcome) {
   // Of two steps that write one file, the later is always the one at fault.
-  Turn turn(*this, step);
-  for (const ItemOutcome& item : outcome.items) {
-    for (const Output& output : item.trace.written) turn.wait_for(output.path);
-  }
+  if (Turn turn(*this, step); turn.may_wait())
+    for_each_owned_output(outcome,
+                          [&](const ItemOutcome&, const Output& output) { turn.wait_for(output.place); });
   const std::lock_guard lock(mutex_);
-  for (const ItemOutcome& item : outcome.items) {
-    for (const Output& output : item.trace.written) {
-      if (output.role == Output::Role::replacement) continue;
-      const bool shared = output.role == Output::Role::shared;
-      Claim& held = claim_on(output.path);
-      if (held.step != nobody && !(held.shared && shared)) {
-        throw Error(fmt::format("{} and {} would both write this file", project_.steps[held.step].place,
-                                project_.steps[step].place))
-            .in(output.path)
-            .hint("give them different outputs");
-      }
-      held = {std::min(held.step, step), shared};
-    }
-  }
+  std::vector<std::pair<Claim*, bool>> wanted;
+  for_each_owned_output(outcome, [&](const ItemOutcome&, const Output& output) {
+    const bool shared = output.role == Output::Role::shared;
+    const Claim& held = *wanted.emplace_back(&claim_on(output.place), shared).first;
+    if (held.step == nobody || (held.shared && shared)) return;
+    throw Error(fmt::format("{} and {} would both write this file", project_.steps[held.step].place,
+                            project_.steps[step].place))
+        .in(output.path)
+        .hint("give them different outputs");
+  });
+  for (const auto& [held, shared] : wanted) *held = {std::min(held->step, step), shared, held->old};
 }
 
 void Schedule::end(size_t step, bool complete) {
@@ -73,10 +61,6 @@ void Schedule::end(size_t step, bool complete) {
     phases_[step] = complete ? Phase::complete : Phase::incomplete;
   }
   ended_.notify_all();
-}
-
-bool Schedule::may_write(size_t step, const std::string& path) const {
-  return std::ranges::any_of(areas_[step], [&](const Area& area) { return area.touches(path); });
 }
 
 void Schedule::wait_for_end(size_t step) {
@@ -88,29 +72,78 @@ void Schedule::wait_for_all_before(size_t step) {
   for (size_t earlier = 0; earlier < step; ++earlier) wait_for_end(earlier);
 }
 
-void Schedule::Turn::wait_for(const std::string& path) {
+bool Schedule::Turn::may_wait() const {
+  return std::ranges::any_of(std::span(schedule_.phases_).first(step_),
+                             [](Phase phase) { return phase == Phase::running; });
+}
+
+void Schedule::Turn::wait_for(const std::string& place) {
+  const auto may_change = [&](const WriteArea& area) { return area.may_change(place); };
   for (size_t earlier = 0; earlier < step_; ++earlier) {
-    if (schedule_.phases_[earlier] == Phase::running && schedule_.may_write(earlier, path))
+    if (schedule_.phases_[earlier] == Phase::running &&
+        std::ranges::any_of(schedule_.project_.steps[earlier].areas, may_change)) {
       schedule_.wait_for_end(earlier);
+    }
   }
 }
 
-bool Schedule::Turn::hides(const std::string& path) const {
-  if (!schedule_.claims_outside_out_ && !is_under(path, schedule_.project_.out)) return false;
-  const std::shared_lock lock(schedule_.mutex_);
-  const auto found = schedule_.claims_.find(path);
-  return found != schedule_.claims_.end() && found->second.step >= step_;
-}
-
-void Schedule::Turn::check_complete(const std::string& path) const {
+template <typename Matches>
+const Step* Schedule::Turn::failed_step(Matches&& matches) const {
   for (size_t earlier = 0; earlier < step_; ++earlier) {
-    if (schedule_.phases_[earlier] != Phase::incomplete || !schedule_.may_write(earlier, path)) continue;
-    if (!hides(path) && schedule_.project_.disk.stamp(path).kind == FileKind::file) return;
     const Step& step = schedule_.project_.steps[earlier];
-    blocker_ = &step;
-    throw Error(fmt::format("this is not built, because {} ({}) failed", step.place, step.command->name))
-        .in(path);
+    if (schedule_.phases_[earlier] == Phase::incomplete && std::ranges::any_of(step.areas, matches))
+      return &step;
   }
+  return nullptr;
+}
+
+bool Schedule::Turn::hides(const std::string& place) const {
+  const std::optional<Claim> claim = schedule_.find_claim(place);
+  return claim && claim->step >= step_ && !claim->released;
+}
+
+bool Schedule::Turn::unlists(const std::string& folder, const std::string& place) const {
+  // The output folder and the goldens are no part of a folder of art that happens to hold them.
+  const Project& project = schedule_.project_;
+  if (place == project.real_out) return true;
+  if (is_at_or_under(place, project.real_golden) && !is_at_or_under(folder, project.real_golden)) return true;
+  const std::optional<Claim> claim = schedule_.find_claim(place);
+  // The old output of a step that failed stays in the listing, where reading it names that step.
+  return claim && claim->step >= step_ &&
+         failed_step([&](const WriteArea& area) { return area.expects(place); }) == nullptr;
+}
+
+void Schedule::Turn::check_complete(const std::string& place, bool listing) const {
+  const Step* const step = failed_step([&](const WriteArea& area) {
+    return listing ? area.file.empty() && area.expects(place)
+                   : area.expects(place) || is_at_or_under(area.folder, place);
+  });
+  if (step == nullptr) return;
+  const Disk& disk = schedule_.project_.disk;
+  if (!listing && !hides(place) && disk.stamp(place).kind != FileKind::absent) return;
+  blocker_ = step;
+  throw Error(fmt::format("this is not built, because {} ({}) failed", step->place, step->command->name))
+      .in(disk.canonical(place));
+}
+
+void Schedule::Turn::add_unbuilt(const std::string& folder, std::vector<FolderEntry>& entries) const {
+  for (size_t earlier = 0; earlier < step_; ++earlier) {
+    if (schedule_.phases_[earlier] != Phase::incomplete) continue;
+    for (const WriteArea& area : schedule_.project_.steps[earlier].areas) {
+      const std::string& output = area.file.empty() ? area.folder : area.file;
+      if (!is_under(output, folder)) continue;
+      const std::string way = way_between(folder, output);
+      const std::string name = way.substr(0, way.find('/'));
+      if (std::ranges::count(entries, name, &FolderEntry::name) == 0)
+        entries.push_back({name, name == way && !area.file.empty() ? FileKind::file : FileKind::folder});
+    }
+  }
+}
+
+void Schedule::Turn::postpone_if_needed(const Output& output, std::unique_ptr<StagedFile>& file) {
+  if (!schedule_.must_postpone(output)) return;
+  const std::lock_guard lock(schedule_.mutex_);
+  schedule_.postponed_.push_back({output.place, std::move(file)});
 }
 
 }  // namespace scanloom

@@ -13,35 +13,51 @@ namespace scanloom {
 
 /// Lets steps run side by side and yet see the disk as they would one after another in a clean build.
 /// A step that looks where an earlier one may write waits for it. A file that a build wrote is hidden from a
-/// step until an earlier step has claimed it in this build. Paths are canonical.
+/// step until an earlier step has claimed it in this build. Places are real paths.
 class Schedule {
  public:
   explicit Schedule(const Project& project);
 
-  /// Notes an output of an earlier build. Only before the steps start.
-  void add_old_output(const std::string& path) { claim_on(path); }
+  /// Notes an output of an earlier build, before the steps start. A `released` one may be read by name.
+  void add_old_output(const std::string& place, bool released = false);
   void reserve(size_t outputs) { claims_.reserve(outputs); }
-  /// Whether any build wrote the file.
-  [[nodiscard]] bool is_output(const std::string& path) const;
-  [[nodiscard]] bool is_claimed(const std::string& path) const;
+  /// Whether an earlier build wrote the file.
+  [[nodiscard]] bool is_old_output(const std::string& place) const;
 
-  /// Makes the outputs the step's. One that another step has is an Error.
+  /// Makes the outputs the step's. If another step has any, that is an Error and none is claimed.
   void claim(size_t step, const Outcome& outcome);
   /// `complete` is false when some of the step's outputs were not made.
   void end(size_t step, bool complete);
   void wait_for_all_before(size_t step);
 
+  /// Whether an output would replace a file of the user's, which a later step may turn out to read.
+  [[nodiscard]] bool must_postpone(const Output& output) const;
+  struct Postponed {
+    std::string place;
+    std::unique_ptr<StagedFile> file;
+  };
+  /// Once every step has ended.
+  std::vector<Postponed> take_postponed() { return std::move(postponed_); }
+
   /// One step's view.
   class Turn : public Workspace::Order {
    public:
     Turn(Schedule& schedule, size_t step) : schedule_(schedule), step_(step) {}
-    void wait_for(const std::string& path) override;
-    [[nodiscard]] bool hides(const std::string& path) const override;
-    void check_complete(const std::string& path) const override;
+    [[nodiscard]] bool may_wait() const override;
+    void wait_for(const std::string& place) override;
+    [[nodiscard]] bool hides(const std::string& place) const override;
+    [[nodiscard]] bool unlists(const std::string& folder, const std::string& place) const override;
+    void check_complete(const std::string& place, bool listing) const override;
+    void add_unbuilt(const std::string& folder, std::vector<FolderEntry>& entries) const override;
+    void postpone_if_needed(const Output& output, std::unique_ptr<StagedFile>& file) override;
     /// The earlier step for which check_complete threw, if it did.
     [[nodiscard]] const Step* blocker() const { return blocker_; }
 
    private:
+    /// An earlier step that failed and has an area for which `matches` holds.
+    template <typename Matches>
+    [[nodiscard]] const Step* failed_step(Matches&& matches) const;
+
     Schedule& schedule_;
     size_t step_;
     mutable std::atomic<const Step*> blocker_ = nullptr;
@@ -54,25 +70,20 @@ class Schedule {
   struct Claim {
     size_t step = nobody;
     bool shared = false;
-  };
-  /// Where a step may write: anywhere below `folder` or, when `stem` is set, beside the file of that stem.
-  struct Area {
-    std::string folder;
-    std::string stem;
-
-    [[nodiscard]] bool touches(const std::string& path) const;
+    bool old = false;
+    bool released = false;
   };
 
-  Claim& claim_on(const std::string& path);
-  [[nodiscard]] bool may_write(size_t step, const std::string& path) const;
+  Claim& claim_on(const std::string& place);
+  [[nodiscard]] std::optional<Claim> find_claim(const std::string& place) const;
   void wait_for_end(size_t step);
 
   const Project& project_;
-  std::vector<std::vector<Area>> areas_;
   std::vector<std::atomic<Phase>> phases_;
   mutable std::shared_mutex mutex_;
   std::condition_variable_any ended_;
   std::unordered_map<std::string, Claim> claims_;
+  std::vector<Postponed> postponed_;
   /// While this is false, looking at the art needs no look at the claims.
   std::atomic<bool> claims_outside_out_ = false;
 };

@@ -1,80 +1,99 @@
 #include "scanloom/project/state_store.hpp"
 
+#include <algorithm>
+#include <utility>
+
 #include "scanloom/base/path.hpp"
+#include "scanloom/project/state_move.hpp"
 #include "scanloom/workspace/staged_file.hpp"
 
 namespace scanloom {
 namespace {
 
-/// Points the state of a copied or moved output folder at the files in the new one.
-void move_outputs(BuildState& state, const std::string& out) {
-  const auto move_all = [&](std::vector<Output>& outputs) {
-    for (Output& output : outputs) {
-      if (!is_under(output.path, state.out)) continue;
-      output.path = join_path(out, output.path.substr(state.out == "." ? 0 : state.out.size() + 1));
-    }
-  };
-  move_all(state.orphans);
-  for (StepRecord& step : state.steps) {
-    for (ItemOutcome& item : step.outcome.items) move_all(item.trace.written);
-  }
-  state.program.clear();
+constexpr std::string_view state_prefix = ".scanloom-state-";
+constexpr size_t state_name_digits = 8;
+
+/// Projects that share an output folder each keep a state of their own, named for the way from it to them.
+std::string state_file_for(const Project& project, const std::string& real_out) {
+  const std::string way = way_between(real_out, project.disk.real_entry(project.file));
+  return join_path(project.out,
+                   std::string(state_prefix) + hash_of(as_bytes(way)).hex().substr(0, state_name_digits));
+}
+
+std::string journal_of(const std::string& state_file) {
+  return state_file + ".journal";
 }
 
 }  // namespace
 
-// Projects that share an output folder each keep a state of their own, named for the way from it to them.
 StateStore::StateStore(const Project& project)
     : project_(project),
-      state_file_(join_path(
-          project.out,
-          ".scanloom-state-" +
-              hash_of(as_bytes(project.disk.relative(project.file, project.out))).hex().substr(0, 8))),
-      journal_file_(state_file_ + ".journal") {}
+      origin_{project.disk.real_entry(project.file), project.real_out},
+      state_file_(state_file_for(project, project.real_out)) {}
 
-BuildState StateStore::load() const {
-  BuildState state;
+std::optional<BuildState> StateStore::read_state(const std::string& file) const {
+  const Disk& disk = project_.disk;
+  if (disk.stamp(file).kind != FileKind::file && disk.stamp(journal_of(file)).kind != FileKind::file)
+    return std::nullopt;
+  BuildState state{.program = "", .out = project_.out};
   try {
-    state = decode_build_state(project_.disk.read(state_file_));
-    if (state.out != project_.out) move_outputs(state, project_.out);
+    state = decode_build_state(disk.read(file));
   } catch (const Error&) {
     // Absent or damaged: everything is built again.
   }
-  if (was_interrupted()) {
-    for (Output& output : decode_journal(project_.disk.read(journal_file_))) {
-      output.path = project_.disk.canonical(join_path(project_.out, output.path));
-      state.orphans.push_back(std::move(output));
-    }
+  if (disk.stamp(journal_of(file)).kind == FileKind::file)
+    state.journal = decode_journal(disk.read(journal_of(file)), state.origin.has_value());
+  return state;
+}
+
+std::optional<BuildState> StateStore::find_moved_state(std::string& file) const {
+  // A state of version 1 is named for the output folder as it is spelled.
+  file = state_file_for(project_, project_.disk.absolute(project_.out));
+  if (std::optional<BuildState> state = read_state(file); state && !state->origin) return state;
+  std::vector<std::string> names = project_.disk.names_starting(project_.out, state_prefix);
+  std::ranges::sort(names);
+  for (const std::string& name : names) {
+    if (name.size() != state_prefix.size() + state_name_digits) continue;
+    file = join_path(project_.out, name);
+    if (std::optional<BuildState> state = read_state(file); state && was_moved_here(*state, project_))
+      return state;
+  }
+  file = state_file_;
+  return std::nullopt;
+}
+
+BuildState StateStore::load(bool writing) {
+  std::string file = state_file_;
+  std::optional<BuildState> found = read_state(file);
+  if (!found) found = find_moved_state(file);
+  BuildState state = std::move(found).value_or(BuildState{.program = "", .out = project_.out});
+  const bool moved = state.origin != origin_ || state.out != project_.out;
+  const bool interrupted = project_.disk.stamp(journal_of(file)).kind != FileKind::absent;
+  if (moved) move_state(state, project_);
+  std::ranges::move(std::exchange(state.journal, {}), std::back_inserter(state.orphans));
+  if (!writing || !(moved || interrupted)) return state;
+  save(state);
+  if (file != state_file_) {
+    project_.disk.remove_file(journal_of(file));
+    project_.disk.remove_file(file);
   }
   return state;
 }
 
-bool StateStore::was_interrupted() const {
-  return project_.disk.stamp(journal_file_).kind == FileKind::file;
-}
-
 void StateStore::journal(const std::vector<Output>& outputs) {
-  // Paths are stored from the output folder, so that they hold if it is moved.
-  std::vector<Output> entries = outputs;
-  for (Output& entry : entries) {
-    entry.path = project_.out != "." && is_under(entry.path, project_.out)
-                     ? entry.path.substr(project_.out.size() + 1)
-                     : project_.disk.relative(entry.path, project_.out);
-  }
+  if (outputs.empty()) return;
+  const std::string file = journal_of(state_file_);
   const std::lock_guard lock(mutex_);
-  if (!journal_.is_open()) journal_ = project_.disk.open_to_append(journal_file_);
-  if (!journal_.write_all(encode_journal_entries(entries))) throw system_error(journal_file_, "write it");
+  if (!journal_.is_open()) journal_ = project_.disk.open_to_append(file);
+  if (!journal_.write_all(encode_journal_entries(outputs))) throw system_error(file, "write it");
 }
 
-void StateStore::save(const BuildState& state) {
+void StateStore::save(BuildState& state) {
+  state.origin = origin_;
+  state.out = project_.out;
   write_whole_file(project_.disk, state_file_, encode_build_state(state));
   journal_.close();
-  project_.disk.remove_file(journal_file_);
-}
-
-Descriptor lock_output_folder(const Project& project) {
-  project.disk.make_folders(project.out);
-  return project.disk.lock(join_path(project.out, ".scanloom-lock"));
+  project_.disk.remove_file(journal_of(state_file_));
 }
 
 }  // namespace scanloom

@@ -13,24 +13,25 @@ class StateStore {
  public:
   explicit StateStore(const Project& project);
 
-  /// The journal's outputs come as orphans. A damaged state is an empty one.
-  [[nodiscard]] BuildState load() const;
-  /// Whether a build began writing and did not end.
-  [[nodiscard]] bool was_interrupted() const;
-  /// Call with no outputs before the first temporary file is made. Safe from any thread.
+  /// The state as it holds for the project where it is now, with only the outputs that are provably its own.
+  /// The journal's come as orphans. A damaged state is an empty one.
+  /// With `writing`, one that was new, moved or interrupted is stored at once, for a journal to build on.
+  BuildState load(bool writing);
+  /// Call before the outputs are put in place. Safe from any thread.
   void journal(const std::vector<Output>& outputs);
   /// Stores the state and drops the journal.
-  void save(const BuildState& state);
+  void save(BuildState& state);
 
  private:
+  [[nodiscard]] std::optional<BuildState> read_state(const std::string& file) const;
+  /// The state that the project left under another name before it or its output folder was moved.
+  std::optional<BuildState> find_moved_state(std::string& file) const;
+
   const Project& project_;
+  Origin origin_;
   std::string state_file_;
-  std::string journal_file_;
   std::mutex mutex_;
   Descriptor journal_;
 };
-
-/// Waits for any other build into the project's output folder, and keeps others out while the result lives.
-Descriptor lock_output_folder(const Project& project);
 
 }  // namespace scanloom

@@ -5,12 +5,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "scanloom/base/path.hpp"
 #include "scanloom/base/text.hpp"
-#include "scanloom/jobs/conflicts.hpp"
 #include "scanloom/project/freshness.hpp"
-#include "scanloom/project/stale_outputs.hpp"
-#include "scanloom/workspace/input_search.hpp"
 
 namespace scanloom {
 namespace {
@@ -29,46 +25,43 @@ class StepRunner {
 
   void run() {
     // Waiting here, and not inside an item, leaves the pool's threads to the step that is waited for.
-    for (const std::string& path : step_.reads) turn_.wait_for(normal_path(glob_start(path)));
+    for (const std::string& path : step_.reads) turn_.wait_for(build_.project.read_place(path));
     if (run_.before.inputs == run_.now.inputs && freshness_.all_stand(build_.workers)) {
+      for_each_owned_output(run_.before.outcome, [&](const ItemOutcome&, const Output& output) {
+        if (std::optional<Error> error = build_.protect.objection(output)) throw std::move(*error);
+      });
       build_.schedule.claim(index_, run_.before.outcome);
       run_.now.outcome = std::exchange(run_.before.outcome, {});
+      for (ItemOutcome& item : run_.now.outcome.items) item.committed = true;
       run_.now.complete = true;
       run_.changed = freshness_.restamped();
       return;
     }
     run_.changed = true;
     freshness_.index_items();
-    if (!build_.settings.dry_run) prepare();
     run_.now.outcome = run_job(*step_.job, workspace_, build_.workers,
                                {.strict = strict_,
                                 .progress = build_.settings.progress,
                                 .dry_run = build_.settings.dry_run,
+                                .protect = &build_.protect,
                                 .reuse = [&](ItemOutcome& item) { return freshness_.reuse(item); },
                                 .before_commit = [&](const Outcome& staged) { announce(staged); }});
     if (build_.settings.dry_run) build_.schedule.claim(index_, run_.now.outcome);
+    run_.blocked = turn_.blocker() != nullptr;
     for (ItemOutcome& item : run_.now.outcome.items) finish(item);
     run_.now.complete = std::ranges::all_of(run_.now.outcome.items, is_reusable);
   }
 
  private:
-  void prepare() {
-    build_.store.journal({});
-    // A job takes a file that is named by its content on trust, so a damaged one has to go first.
-    for_each_owned_output(run_.before.outcome, [&](const ItemOutcome& /*item*/, Output output) {
-      if (output.role == Output::Role::shared && !workspace_.is_intact(output))
-        workspace_.disk().remove_file(output.path);
-    });
-  }
-
   /// Claims the staged outputs and journals them.
   void announce(const Outcome& staged) {
     std::vector<Output> fresh;
     bool replaces_foreign_file = false;
     for_each_owned_output(staged, [&](const ItemOutcome& item, const Output& output) {
       if (!item.ran) return;
-      fresh.push_back(output);
-      replaces_foreign_file |= output.stamp.kind == FileKind::file && !build_.schedule.is_output(output.path);
+      if (!build_.schedule.must_postpone(output)) fresh.push_back(output);
+      replaces_foreign_file |=
+          output.stamp.kind == FileKind::file && !build_.schedule.is_old_output(output.place);
     });
     if (replaces_foreign_file) protect_earlier_inputs(staged);
     build_.schedule.claim(index_, staged);
@@ -77,15 +70,22 @@ class StepRunner {
 
   void protect_earlier_inputs(const Outcome& staged) {
     build_.schedule.wait_for_all_before(index_);
-    for (size_t earlier = 0; earlier < index_; ++earlier) {
-      for (const Error& error : find_overwritten_inputs(staged, build_.runs[earlier].now.outcome))
-        throw Error(error);
+    ProtectedFiles inputs;
+    for (const StepRun& earlier : std::span(build_.runs).first(index_)) {
+      for (const ItemOutcome& item : earlier.now.outcome.items) inputs.add_inputs(item.trace);
     }
+    for_each_owned_output(staged, [&](const ItemOutcome&, const Output& output) {
+      if (std::optional<Error> error = inputs.objection(output)) throw std::move(*error);
+    });
   }
 
   void finish(ItemOutcome& item) const {
     if (item.ran) {
-      for (Output& output : item.trace.written) output.stamp = workspace_.disk().stamp(output.path);
+      // A file that was postponed, or failed to be renamed, must not pass for the new one by its stamp.
+      for (Output& output : item.trace.written) {
+        const Stamp now = workspace_.disk().stamp(output.path);
+        output.stamp = output.changed && now.inode == output.stamp.inode ? Stamp{} : now;
+      }
     }
     if (const Step* blocker = turn_.blocker(); build_.settings.dry_run && blocker != nullptr) {
       if (!item.errors.empty() || (run_.doubt.empty() && !item.reason.empty())) {
@@ -113,7 +113,7 @@ class StepRunner {
 }  // namespace
 
 bool is_reusable(const ItemOutcome& item) {
-  return item.errors.empty() && item.report.failures.empty();
+  return item.committed && item.report.failures.empty();
 }
 
 void run_step(const BuildContext& build, size_t index) {
@@ -132,7 +132,8 @@ void run_step(const BuildContext& build, size_t index) {
   const auto was_made = [&](const ItemOutcome& item) {
     return item.errors.empty() && !(build.settings.dry_run && !item.reason.empty());
   };
-  build.schedule.end(index, std::ranges::all_of(run.now.outcome.items, was_made));
+  run.finished = std::ranges::all_of(run.now.outcome.items, was_made);
+  build.schedule.end(index, run.finished);
 }
 
 }  // namespace scanloom

@@ -15,6 +15,10 @@ struct StepRun {
   StepRecord now;
   /// Whether `now` differs from `before`.
   bool changed = false;
+  /// Whether all its outputs were made. In a dry run, whether none has to be.
+  bool finished = false;
+  /// Whether it needed what an earlier step did not make.
+  bool blocked = false;
 };
 
 /// What the steps of one build share.
@@ -24,6 +28,7 @@ struct BuildContext {
   Workers& workers;
   Schedule& schedule;
   StateStore& store;
+  const ProtectedFiles& protect;
   std::vector<StepRun>& runs;
 };
 

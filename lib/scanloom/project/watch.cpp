@@ -1,7 +1,9 @@
-// Stamps are polled: unlike change notifications, that works on network and container mounts too.
+// Stamps are polled, which works on network and container mounts too. Where the system gives notice of a
+// change, that brings the next poll forward.
 
 #include "scanloom/project/watch.hpp"
 
+#include <algorithm>
 #include <thread>
 #include <utility>
 
@@ -14,43 +16,55 @@ WatchList::WatchList() : started_(std::chrono::system_clock::now().time_since_ep
 void WatchList::add(const Disk& disk, const std::string& path) {
   // The stamp is taken after the build, so one from during it may be of a change that the build missed.
   constexpr std::chrono::milliseconds clock_tick(10);
-  const Stamp stamp = disk.stamp(path);
+  const auto [place, stamp] = disk.locate(path);
+  alarm_.listen(place, stamp.kind == FileKind::folder);
+  alarm_.listen(disk.real_entry(path), false);
   const bool in_doubt =
       stamp.changed >= (started_ - clock_tick).count() &&
       stamp.changed <= std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count();
   stamps_.try_emplace(disk.system_path(path), in_doubt ? Stamp{} : stamp);
 }
 
-void WatchList::add(const Disk& disk, const std::string& out, const Outcome& outcome) {
+void WatchList::add(const Project& project, const Outcome& outcome) {
+  const auto add_file = [&](const auto& file) {
+    stamps_[project.disk.system_path(file.path)] = file.stamp;
+    alarm_.listen(file.place, false);
+  };
   for (const ItemOutcome& item : outcome.items) {
-    for (const Output& output : item.trace.written) stamps_[disk.system_path(output.path)] = output.stamp;
+    std::ranges::for_each(item.trace.written, add_file);
     for (const Observation& seen : item.trace.seen) {
       if (seen.of == Observation::Of::content) {
-        stamps_[disk.system_path(seen.path)] = seen.stamp;
-      } else if (seen.path != out && (out == "." || !is_under(seen.path, out))) {
-        add(disk, seen.path);
+        add_file(seen);
+      } else if (seen.place != project.real_out && !project.is_in_output_folder(seen.place)) {
+        add(project.disk, seen.path);
       }
     }
   }
 }
 
-std::map<std::string, Stamp> WatchList::current() const {
+bool WatchList::restamp() {
   const Disk here;
-  std::map<std::string, Stamp> now = stamps_;
-  for (auto& watched : now) watched.second = here.stamp(watched.first);
-  return now;
+  bool changed = false;
+  for (auto& [path, stamp] : stamps_) {
+    const Stamp now = here.stamp(path);
+    changed |= std::exchange(stamp, now) != now;
+  }
+  return changed;
 }
 
-void WatchList::wait_for_change() const {
+void WatchList::wait_for_change() {
   constexpr std::chrono::milliseconds pause(150);
-  std::map<std::string, Stamp> last = stamps_;
-  for (bool changed = false;;) {
-    std::this_thread::sleep_for(pause);
-    const std::map<std::string, Stamp> before = std::exchange(last, current());
-    const bool rested = before == last;
-    if (changed && rested) return;
-    changed |= !rested;
+  constexpr int rest_for_each_of_work = 100;
+  for (;;) {
+    std::this_thread::sleep_for(pause / 3);
+    const auto start = std::chrono::steady_clock::now();
+    if (restamp()) break;
+    const auto rest = (std::chrono::steady_clock::now() - start) * rest_for_each_of_work;
+    alarm_.wait(std::max(pause, std::chrono::duration_cast<std::chrono::milliseconds>(rest)));
   }
+  do {
+    std::this_thread::sleep_for(pause);
+  } while (restamp());
 }
 
 }  // namespace scanloom

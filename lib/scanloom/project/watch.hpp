@@ -4,6 +4,8 @@
 #include <map>
 
 #include "scanloom/jobs/outcome.hpp"
+#include "scanloom/project/project_file.hpp"
+#include "scanloom/workspace/change_alarm.hpp"
 
 namespace scanloom {
 
@@ -14,16 +16,18 @@ class WatchList {
   WatchList();
 
   void add(const Disk& disk, const std::string& path);
-  void add(const Disk& disk, const std::string& out, const Outcome& outcome);
+  void add(const Project& project, const Outcome& outcome);
   /// Returns once any of them has changed and then rested, as an editor's save does.
-  void wait_for_change() const;
+  void wait_for_change();
 
  private:
-  [[nodiscard]] std::map<std::string, Stamp> current() const;
+  /// Takes the stamps anew, and returns whether any differs.
+  bool restamp();
 
   std::chrono::nanoseconds started_;
   /// By system path.
   std::map<std::string, Stamp> stamps_;
+  ChangeAlarm alarm_;
 };
 
 }  // namespace scanloom

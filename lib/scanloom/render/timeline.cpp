@@ -23,18 +23,15 @@ bool is_endless(const Timeline& timeline) {
   return timeline.loop == 0 && !timeline.changes.empty();
 }
 
-void add_instant(std::vector<int64_t>& instants, int64_t time) {
-  if (std::ssize(instants) == limits::frames) {
-    throw Error("the animation is over the limit of " + std::to_string(limits::frames) + " frames")
-        .hint("give a shorter --duration or a lower --fps");
-  }
-  instants.push_back(time);
+/// Sampling stops as soon as it is over the limit.
+bool has_too_many(const std::vector<int64_t>& instants) {
+  return std::ssize(instants) > limits::frames;
 }
 
 std::vector<int64_t> steady_instants(int64_t start, int64_t length, double fps) {
   std::vector<int64_t> instants;
-  for (int64_t offset = 0; offset < length;) {
-    add_instant(instants, start + offset);
+  for (int64_t offset = 0; offset < length && !has_too_many(instants);) {
+    instants.push_back(start + offset);
     offset = std::llround(static_cast<double>(instants.size()) * 1000 / fps);
   }
   return instants;
@@ -49,14 +46,20 @@ int64_t next_timeline_change(const Timeline& timeline, int64_t time) {
 
 std::vector<int64_t> changing_instants(const Timeline& timeline, int64_t start, int64_t length) {
   std::vector<int64_t> instants;
-  for (int64_t time = start; time < start + length;) {
+  for (int64_t time = start; time < start + length && !has_too_many(instants);) {
     const int64_t span = std::min(next_timeline_change(timeline, time), start + length) - time;
     const int64_t steps =
         timeline.moves ? std::max<int64_t>(1, (span + movement_step / 2) / movement_step) : 1;
-    for (int64_t step = 0; step < steps; ++step) add_instant(instants, time + span * step / steps);
+    for (int64_t step = 0; step < steps && !has_too_many(instants); ++step)
+      instants.push_back(time + span * step / steps);
     time += span;
   }
   return instants;
+}
+
+std::vector<int64_t> instants_of(const Timeline& timeline, int64_t start, int64_t length,
+                                 std::optional<double> fps) {
+  return fps ? steady_instants(start, length, *fps) : changing_instants(timeline, start, length);
 }
 
 std::vector<int64_t> changes_repeated(const Timeline& timeline, int64_t length) {
@@ -106,10 +109,18 @@ Timeline merge_timelines(const Timeline& a, const Timeline& b) {
   return both;
 }
 
+bool is_within_frame_limit(const Timeline& timeline, int64_t start, int64_t length,
+                           std::optional<double> fps) {
+  return !has_too_many(instants_of(timeline, start, length, fps));
+}
+
 std::vector<Moment> sample_timeline(const Timeline& timeline, int64_t start, int64_t length,
                                     std::optional<double> fps) {
-  const std::vector<int64_t> instants =
-      fps ? steady_instants(start, length, *fps) : changing_instants(timeline, start, length);
+  const std::vector<int64_t> instants = instants_of(timeline, start, length, fps);
+  if (has_too_many(instants)) {
+    throw Error("the animation is over the limit of " + std::to_string(limits::frames) + " frames")
+        .hint("give a shorter --duration or a lower --fps");
+  }
   std::vector<Moment> moments;
   for (size_t i = 0; i < instants.size(); ++i) {
     moments.push_back(

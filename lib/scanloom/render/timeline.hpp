@@ -31,6 +31,9 @@ struct Moment {
 /// more in between when something moves. More than limits::frames is an Error.
 std::vector<Moment> sample_timeline(const Timeline& timeline, int64_t start, int64_t length,
                                     std::optional<double> fps);
+/// Whether sample_timeline would stay within the limit of frames.
+bool is_within_frame_limit(const Timeline& timeline, int64_t start, int64_t length,
+                           std::optional<double> fps);
 
 /// The same animation in steps that a GIF can hold and browsers respect: hundredths of a second, and at least
 /// two. Rounding never adds up, and a picture too brief to show is left out.

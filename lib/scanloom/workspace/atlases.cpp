@@ -44,7 +44,7 @@ void check_atlas_totals(const std::vector<AtlasPageFile>& pages) {
 }
 
 std::string atlas_key_to_name(const std::string& key) {
-  std::string name = normal_path(is_image_extension(file_extension(key)) ? without_extension(key) : key);
+  std::string name = lexical_path(is_image_extension(file_extension(key)) ? without_extension(key) : key);
   if (!is_under(name, ".") || name.find('\0') != std::string::npos) {
     throw Error(fmt::format("the frame key \"{}\" cannot name a file inside a folder", key))
         .hint("rename it");

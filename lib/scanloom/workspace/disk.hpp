@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -29,6 +30,14 @@ struct FolderEntry {
   std::string name;
   /// Of what a link points to.
   FileKind kind = FileKind::file;
+  bool link = false;
+};
+
+/// Where a path leads, and what is there.
+struct Location {
+  /// The real path: absolute, with every link followed. Two names of one file have the same.
+  std::string place;
+  Stamp stamp;
 };
 
 /// An open file, closed with this object.
@@ -44,6 +53,7 @@ class Descriptor {
   // These return false with errno set.
   [[nodiscard]] bool write_all(ByteView bytes) const;
   bool close();
+  [[nodiscard]] bool make_empty() const;
 
  private:
   int number_;
@@ -52,40 +62,62 @@ class Descriptor {
 /// "cannot `action`: " and the reason in errno.
 Error system_error(const std::string& path, std::string_view action);
 
-/// The file system, with relative paths taken from one folder.
+class FolderUse;
+
+/// The file system as one run sees it, with relative paths taken from one folder. It alone says which file a
+/// path means. Links to folders are taken to stay as they are while it lives.
 class Disk {
  public:
   explicit Disk(const std::string& root = ".");
+  ~Disk();
+  Disk(const Disk&) = delete;
+  Disk& operator=(const Disk&) = delete;
 
   /// The path for a system call.
   [[nodiscard]] std::string system_path(const std::string& path) const;
+  /// The normal path with `..` only at its start, resolved as the system would. Other links stay.
+  [[nodiscard]] std::string resolved(const std::string& path) const;
+  /// Resolved, from the root's real path.
   [[nodiscard]] std::string absolute(const std::string& path) const;
-  /// One spelling for each normal path: relative under the root, else absolute.
+  /// Resolved, and relative under the root, else absolute.
   [[nodiscard]] std::string canonical(const std::string& path) const;
-  /// `path` as seen from `folder`.
+  /// A way from `folder` to `path` that the system can follow.
   [[nodiscard]] std::string relative(const std::string& path, const std::string& folder) const;
 
+  /// The real path, whether or not anything is there yet.
+  [[nodiscard]] std::string real(const std::string& path) const { return locate(path).place; }
+  [[nodiscard]] Location locate(const std::string& path) const;
+  /// The real path of the name itself, which differs from real() when that is a link.
+  [[nodiscard]] std::string real_entry(const std::string& path) const;
+
   [[nodiscard]] Stamp stamp(const std::string& path) const;
-  /// The content, and in `before` the stamp from before it was read.
-  Bytes read(const std::string& path, Stamp* before = nullptr) const;
+  /// The content, and in `before` the file as it was before it was read.
+  Bytes read(const std::string& path, Location* before = nullptr) const;
   /// In no order, dot-files included. None when the folder is absent.
   [[nodiscard]] std::vector<FolderEntry> entries(const std::string& folder) const;
+  /// The names in a folder that start so. None when it cannot be listed.
+  [[nodiscard]] std::vector<std::string> names_starting(const std::string& folder,
+                                                        std::string_view start) const;
 
+  [[nodiscard]] FolderUse& folders() const;
   /// Makes a folder and its parents. Returns those that were new, outermost first.
   std::vector<std::string> make_folders(const std::string& folder) const;
   /// An absent file is no fault.
   void remove_file(const std::string& path) const;
-  /// Returns whether the folder was empty and is gone.
-  bool remove_empty_folder(const std::string& folder) const;
   /// An absent file is made.
   [[nodiscard]] Descriptor open_to_append(const std::string& path) const;
-  /// Waits until no other process or thread holds the lock of a file or folder, and holds it while the result
-  /// lives. An absent path is made as an empty file.
+  /// Opens a file to append, waits until no other process holds its lock, and holds that while the result
+  /// lives.
   [[nodiscard]] Descriptor lock(const std::string& path) const;
 
  private:
+  struct Memory;
+
+  [[nodiscard]] const std::string& real_folder(const std::string& folder) const;
+
   std::string prefix_;
-  std::string absolute_root_;
+  std::string real_root_;
+  std::unique_ptr<Memory> memory_;
 };
 
 }  // namespace scanloom

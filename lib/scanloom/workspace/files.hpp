@@ -38,19 +38,20 @@ class Files {
                                     const ExtensionFilter& reads) = 0;
 
   /// The path that `reference`, found in `from_file`, stands for. It may use `\`, and start with `$out/`.
-  [[nodiscard]] virtual std::string resolve(const std::string& from_file,
-                                            std::string_view reference) const = 0;
+  virtual std::string resolve(const std::string& from_file, std::string_view reference) = 0;
   /// The inverse: the relative path by which `from_file` refers to `path`.
   [[nodiscard]] virtual std::string reference(const std::string& from_file,
                                               const std::string& path) const = 0;
+  /// Whether the file that `path` leads to lies in `folder`, once every link is followed.
+  [[nodiscard]] virtual bool is_inside(const std::string& path, const std::string& folder) const = 0;
 
   virtual void write(const std::string& path, ByteView bytes) = 0;
-  /// Starts a file that is written in pieces. It ends with the item.
+  /// Starts a file that is written in pieces. It is open while the sink lives.
   virtual ByteSink create(const std::string& path) = 0;
-  /// An output that is named by its content, so that several items may claim it. `make` is called only when
-  /// the file does not exist yet.
+  /// An output that is named by its content, so that several items may claim it. Outside a build, which
+  /// trusts no file, `make` is called only when the file does not exist yet.
   virtual void write_shared(const std::string& path, const std::function<Bytes()>& make) = 0;
-  /// Writes a file that the job may also have read, as accepting a golden does.
+  /// Writes a file that the job may also have read by this name, as accepting a golden does.
   virtual void replace(const std::string& path, ByteView bytes) = 0;
   /// Deletes a file along with the item's writes.
   virtual void remove(const std::string& path) = 0;

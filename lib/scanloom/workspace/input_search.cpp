@@ -47,8 +47,7 @@ class GlobWalk {
     if (parts_[part] == "**") {
       if (folder) visit(prefix + entry.name + "/", part);
       match(prefix, entry, part + 1);
-    } else if (parts_[part] == "*" || parts_[part] == entry.name ||
-               ::fnmatch(parts_[part].c_str(), entry.name.c_str(), FNM_CASEFOLD) == 0) {
+    } else if (parts_[part] == "*" || parts_[part] == entry.name || matches_glob(parts_[part], entry.name)) {
       const bool last = part + 1 == parts_.size();
       if (folder && !last) visit(prefix + entry.name + "/", part + 1);
       // A link to nothing is kept, so that reading it fails aloud.
@@ -71,11 +70,22 @@ std::vector<Input> files_in_folder(const InputSearch& search, const std::string&
   return found;
 }
 
-std::vector<Input> files_of_glob(const InputSearch& search, const std::string& glob,
+/// Where the first part that is a pattern starts, if any. A folder that exists is a name, whatever it holds.
+size_t pattern_start(const InputSearch& search, const std::string& path) {
+  for (size_t from = 0;;) {
+    const size_t wildcard = path.find_first_of("*?[", from);
+    if (wildcard == std::string::npos) return wildcard;
+    from = path.find('/', wildcard);
+    if (from == std::string::npos || search.kind_of(path.substr(0, from)) != FileKind::folder)
+      return path.rfind('/', wildcard) + 1;
+  }
+}
+
+std::vector<Input> files_of_glob(const InputSearch& search, const std::string& glob, size_t pattern_at,
                                  const ExtensionFilter& reads) {
-  const std::string start = glob_start(glob);
-  const size_t pattern_at = glob.rfind('/', glob.find_first_of("*?[")) + 1;
-  std::vector<Input> found = GlobWalk(search, start, std::string_view(glob).substr(pattern_at)).run();
+  std::vector<Input> found =
+      GlobWalk(search, normal_path(glob.substr(0, pattern_at)), std::string_view(glob).substr(pattern_at))
+          .run();
   // A glob that leaves the extension open picks from a folder as the folder itself would.
   if (glob.ends_with('*'))
     std::erase_if(found, [&](const Input& input) { return !reads(file_extension(input.name)); });
@@ -85,13 +95,17 @@ std::vector<Input> files_of_glob(const InputSearch& search, const std::string& g
 
 }  // namespace
 
-std::string glob_start(const std::string& path) {
-  const size_t wildcard = path.find_first_of("*?[");
-  return wildcard == std::string::npos ? path : normal_path(parent_folder(path.substr(0, wildcard + 1)));
+bool matches_glob(const std::string& pattern, const std::string& name) {
+  return ::fnmatch(pattern.c_str(), name.c_str(), FNM_CASEFOLD) == 0;
+}
+
+std::string InputSearch::fixed_start(const std::string& argument) const {
+  const std::string path = disk.resolved(argument);
+  return kind_of(path) != FileKind::absent ? path : normal_path(path.substr(0, pattern_start(*this, path)));
 }
 
 std::vector<Input> InputSearch::list(const std::string& folder) const {
-  return GlobWalk(*this, normal_path(folder), "**").run();
+  return GlobWalk(*this, disk.resolved(folder), "**").run();
 }
 
 std::vector<Input> InputSearch::expand(const std::vector<std::string>& arguments,
@@ -99,12 +113,13 @@ std::vector<Input> InputSearch::expand(const std::vector<std::string>& arguments
   std::vector<Input> inputs;
   for (const std::string& argument : arguments) {
     if (argument.empty()) throw Error("an input's name is empty");
-    const std::string path = normal_path(argument);
+    const std::string path = disk.resolved(argument);
     const FileKind kind = kind_of(path);
+    const size_t pattern_at = kind == FileKind::absent ? pattern_start(*this, path) : std::string::npos;
     if (kind == FileKind::folder) {
       std::ranges::move(files_in_folder(*this, path, reads), std::back_inserter(inputs));
-    } else if (kind == FileKind::absent && glob_start(path) != path) {
-      std::ranges::move(files_of_glob(*this, path, reads), std::back_inserter(inputs));
+    } else if (pattern_at != std::string::npos) {
+      std::ranges::move(files_of_glob(*this, path, pattern_at, reads), std::back_inserter(inputs));
     } else {
       // An absent file fails when it is read, which lets the rest of a batch go on.
       inputs.push_back({path, file_name(path)});

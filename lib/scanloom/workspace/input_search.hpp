@@ -18,9 +18,11 @@ struct InputSearch {
   /// As Files::expand.
   [[nodiscard]] std::vector<Input> expand(const std::vector<std::string>& arguments,
                                           const ExtensionFilter& reads) const;
+  /// The folders of a glob before its first pattern; the whole of any other path.
+  [[nodiscard]] std::string fixed_start(const std::string& argument) const;
 };
 
-/// The folders of `path` before its first wildcard; the whole path when it has none.
-std::string glob_start(const std::string& path);
+/// Whether one part of a glob matches a name.
+bool matches_glob(const std::string& pattern, const std::string& name);
 
 }  // namespace scanloom

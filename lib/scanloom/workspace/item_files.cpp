@@ -1,33 +1,34 @@
 #include "scanloom/workspace/item_files.hpp"
 
 #include "scanloom/base/path.hpp"
+#include "scanloom/base/text.hpp"
+#include "scanloom/workspace/folder_use.hpp"
 
 namespace scanloom {
 
-ItemFiles::~ItemFiles() {
-  for (const auto& pending : pending_) workspace_.note_new_folders(pending->file.new_folders());
-}
-
 void ItemFiles::record(Observation seen) {
   const std::lock_guard lock(mutex_);
+  if (garbled_name_.empty() && !is_utf8(seen.path)) garbled_name_ = seen.path;
   seen_.push_back(std::move(seen));
 }
 
 FileKind ItemFiles::kind_of(const std::string& path) {
-  Observation seen{.path = normal_path(path)};
+  Observation seen{.path = workspace_.disk().resolved(path)};
   const FileKind kind = workspace_.kind(seen);
   record(std::move(seen));
   return kind;
 }
 
 Bytes ItemFiles::read(const std::string& path) {
-  Observation seen{.path = normal_path(path)};
+  Observation seen{.path = workspace_.disk().resolved(path)};
   try {
     Bytes bytes = workspace_.read(seen);
     record(std::move(seen));
     return bytes;
   } catch (const Error&) {
-    kind_of(path);
+    workspace_.kind(seen);
+    seen.of = Observation::Of::failed_read;
+    record(std::move(seen));
     throw;
   }
 }
@@ -36,6 +37,12 @@ InputSearch ItemFiles::search() {
   const auto entries_of = [this](const std::string& folder) {
     Observation seen{.path = folder};
     std::vector<FolderEntry> entries = workspace_.entries(seen);
+    // The folder itself does not change when a link's target comes or goes.
+    for (const FolderEntry& entry : entries) {
+      if (!entry.link || entry.kind != FileKind::absent) continue;
+      const std::string path = join_path(folder, entry.name);
+      record({.of = Observation::Of::kind, .path = path, .place = workspace_.disk().real(path)});
+    }
     record(std::move(seen));
     return entries;
   };
@@ -51,8 +58,21 @@ std::vector<Input> ItemFiles::expand(const std::vector<std::string>& arguments,
   return search().expand(arguments, reads);
 }
 
-std::string ItemFiles::resolve(const std::string& from_file, std::string_view reference) const {
-  return workspace_.resolve(parent_folder(from_file), reference);
+std::string ItemFiles::resolve(const std::string& from_file, std::string_view reference) {
+  const std::string path = workspace_.expand(parent_folder(from_file), reference);
+  // Where a `..` inside the reference leads depends on a folder that the result does not name.
+  const size_t first_name = reference.find_first_not_of("./\\");
+  if (const size_t up = path.rfind("/../");
+      up != std::string::npos && reference.find("..", first_name) != std::string::npos) {
+    Observation seen{.path = path.substr(0, up + 3)};
+    workspace_.kind(seen);
+    record(std::move(seen));
+  }
+  return workspace_.disk().resolved(path);
+}
+
+bool ItemFiles::is_inside(const std::string& path, const std::string& folder) const {
+  return is_under(workspace_.disk().real(path), workspace_.disk().real(folder));
 }
 
 std::string ItemFiles::reference(const std::string& from_file, const std::string& path) const {
@@ -60,42 +80,54 @@ std::string ItemFiles::reference(const std::string& from_file, const std::string
 }
 
 ItemFiles::Pending& ItemFiles::add_pending(const std::string& path, Output::Role role) {
-  auto pending = std::make_unique<Pending>(workspace_.disk(), workspace_.spelling(path), role);
+  Output output{workspace_.spelling(path), role};
+  auto file = std::make_unique<StagedFile>(workspace_.disk(), output.path);
+  output.place = file->replaced().place;
+  output.stamp = file->replaced().stamp;
   const std::lock_guard lock(mutex_);
-  return *pending_.emplace_back(std::move(pending));
+  if (garbled_name_.empty() && !is_utf8(path)) garbled_name_ = path;
+  return pending_.emplace_back(Pending{std::move(output), std::move(file)});
 }
 
 void ItemFiles::stage(const std::string& path, Output::Role role, ByteView bytes) {
   Pending& pending = add_pending(path, role);
-  pending.output.changed = pending.file.set(bytes);
+  pending.output.changed = pending.file->set(bytes);
   if (workspace_.keeps_hashes()) pending.output.hash = hash_of(bytes);
+  const std::lock_guard lock(mutex_);
+  if (const auto warning = garbled_name_warning(garbled_name_, as_text(bytes), path))
+    warnings_.push_back(*warning);
 }
 
 ByteSink ItemFiles::create(const std::string& path) {
-  Pending& pending = add_pending(path, Output::Role::own);
-  pending.pieces.emplace();
-  return [&pending, hashed = workspace_.keeps_hashes()](ByteView bytes) {
-    pending.file.append(bytes);
-    if (hashed) pending.pieces->add(bytes);
+  // The deleter closes the file, so that an item with thousands of outputs has few of them open.
+  const std::shared_ptr<Pending> pending(&add_pending(path, Output::Role::own),
+                                         [](const Pending* ended) { ended->file->close(); });
+  pending->pieces.emplace();
+  return [pending, hashed = workspace_.keeps_hashes()](ByteView bytes) {
+    pending->file->append(bytes);
+    if (hashed) pending->pieces->add(bytes);
   };
 }
 
 void ItemFiles::write_shared(const std::string& path, const std::function<Bytes()>& make) {
   const Disk& disk = workspace_.disk();
-  stage(path, Output::Role::shared, disk.stamp(path).kind == FileKind::file ? disk.read(path) : make());
+  const bool trusted = !workspace_.keeps_hashes() && disk.stamp(path).kind == FileKind::file;
+  stage(path, Output::Role::shared, trusted ? disk.read(path) : make());
 }
 
 void ItemFiles::remove(const std::string& path) {
+  Output removal{.path = workspace_.spelling(path),
+                 .role = Output::Role::removal,
+                 .place = workspace_.disk().real_entry(path)};
   const std::lock_guard lock(mutex_);
-  removals_.push_back(path);
+  removals_.push_back(std::move(removal));
 }
 
 void ItemFiles::update(const std::string& path,
                        const std::function<std::optional<Bytes>(const std::optional<Bytes>&)>& change) {
   const Disk& disk = workspace_.disk();
-  workspace_.note_new_folders(disk.make_folders(parent_folder(path)));
   // The file itself is replaced by each change, so the lock is its folder's.
-  const Descriptor lock = disk.lock(parent_folder(path));
+  const Descriptor lock = disk.folders().lock(disk.real(parent_folder(path)));
   std::optional<Bytes> old;
   if (disk.stamp(path).kind != FileKind::absent) old = disk.read(path);
   const std::optional<Bytes> changed = in_file(path, [&] { return change(old); });
@@ -106,33 +138,36 @@ void ItemFiles::update(const std::string& path,
     started_.emplace_back(path, *changed);
   }
   // A rebuild makes the file again if it is lost, but does not care what the user has put in it.
-  record({.of = Observation::Of::kind, .path = normal_path(path), .stamp = {disk.stamp(path).kind}});
+  Location now = disk.locate(path);
+  record({.of = Observation::Of::kind,
+          .path = disk.resolved(path),
+          .stamp = {now.stamp.kind},
+          .place = std::move(now.place)});
 }
 
-std::vector<Output> ItemFiles::finish() {
-  std::vector<Output> outputs;
-  for (const auto& pending : pending_) {
-    if (pending->pieces) {
-      pending->output.changed = pending->file.finish();
-      pending->output.hash = pending->pieces->result();
+void ItemFiles::finish(Trace& trace) {
+  for (Pending& pending : pending_) {
+    if (pending.pieces) {
+      pending.output.changed = pending.file->finish();
+      pending.output.hash = pending.pieces->result();
     }
-    pending->output.stamp = pending->file.replaced();
-    outputs.push_back(std::move(pending->output));
+    trace.written.push_back(pending.output);
   }
-  return outputs;
+  trace.removed = removals_;
 }
 
 void ItemFiles::take_back() {
   const Disk& disk = workspace_.disk();
   for (const auto& [path, content] : started_) {
-    const Descriptor lock = disk.lock(parent_folder(path));
-    if (disk.read(path) == content) disk.remove_file(path);
+    const std::string folder = disk.real(parent_folder(path));
+    const Descriptor lock = disk.folders().lock(folder);
+    if (!disk.folders().is_shared(folder) && disk.read(path) == content) disk.remove_file(path);
   }
 }
 
 void ItemFiles::commit() {
-  for (const auto& pending : pending_) pending->file.commit();
-  for (const std::string& path : removals_) workspace_.disk().remove_file(path);
+  for (Pending& pending : pending_) workspace_.put_in_place(pending.output, pending.file);
+  for (const Output& removal : removals_) workspace_.disk().remove_file(removal.path);
 }
 
 }  // namespace scanloom

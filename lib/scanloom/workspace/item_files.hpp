@@ -1,5 +1,6 @@
 #pragma once
 
+#include <list>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -15,15 +16,15 @@ namespace scanloom {
 class ItemFiles : public Files {
  public:
   explicit ItemFiles(Workspace& workspace) : workspace_(workspace) {}
-  ~ItemFiles() override;
 
   Bytes read(const std::string& path) override;
   bool is_file(const std::string& path) override { return kind_of(path) == FileKind::file; }
   bool is_folder(const std::string& path) override { return kind_of(path) == FileKind::folder; }
   std::vector<Input> list(const std::string& folder) override;
   std::vector<Input> expand(const std::vector<std::string>& arguments, const ExtensionFilter& reads) override;
-  [[nodiscard]] std::string resolve(const std::string& from_file, std::string_view reference) const override;
+  std::string resolve(const std::string& from_file, std::string_view reference) override;
   [[nodiscard]] std::string reference(const std::string& from_file, const std::string& path) const override;
+  [[nodiscard]] bool is_inside(const std::string& path, const std::string& folder) const override;
   void write(const std::string& path, ByteView bytes) override { stage(path, Output::Role::own, bytes); }
   void replace(const std::string& path, ByteView bytes) override {
     stage(path, Output::Role::replacement, bytes);
@@ -34,24 +35,24 @@ class ItemFiles : public Files {
   void update(const std::string& path,
               const std::function<std::optional<Bytes>(const std::optional<Bytes>&)>& change) override;
 
-  /// Ends the files that were written in pieces, and returns the outputs, each with the stamp of the file
-  /// that it would replace.
-  std::vector<Output> finish();
+  /// Ends the files that were written in pieces. Gives `trace` the outputs, each with the stamp of the file
+  /// that it would replace, and the removals.
+  void finish(Trace& trace);
   std::vector<Observation> take_observations() { return std::move(seen_); }
+  /// One for each text output that could not hold a file's name.
+  [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
   /// Puts the files in place and makes the removals.
   void commit();
-  /// For a job that is refused as a whole: removes the files that update() began, unless changed since.
+  /// For a job that is refused as a whole: removes the files that update() began, unless they were changed
+  /// since or another run may be using them.
   void take_back();
 
  private:
   struct Pending {
     Output output;
-    StagedFile file;
+    std::unique_ptr<StagedFile> file;
     /// Set for a file that is written in pieces.
-    std::optional<Hasher> pieces;
-
-    Pending(const Disk& disk, const std::string& path, Output::Role role)
-        : output{path, role}, file(disk, path) {}
+    std::optional<Hasher> pieces = {};
   };
 
   FileKind kind_of(const std::string& path);
@@ -63,8 +64,11 @@ class ItemFiles : public Files {
   Workspace& workspace_;
   std::mutex mutex_;
   std::vector<Observation> seen_;
-  std::vector<std::unique_ptr<Pending>> pending_;
-  std::vector<std::string> removals_;
+  std::list<Pending> pending_;
+  std::vector<Output> removals_;
+  /// The first path that is not UTF-8, if any.
+  std::string garbled_name_;
+  std::vector<std::string> warnings_;
   std::vector<std::pair<std::string, Bytes>> started_;
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "scanloom/workspace/disk.hpp"
@@ -10,13 +11,15 @@ namespace scanloom {
 /// and the destructor otherwise removes, so the file is always whole.
 class StagedFile {
  public:
-  /// Makes the missing folders. A link is written through.
+  /// A link is written through. Missing folders are made when there is something to write.
   StagedFile(const Disk& disk, std::string path);
   ~StagedFile();
   StagedFile(const StagedFile&) = delete;
   StagedFile& operator=(const StagedFile&) = delete;
 
   void append(ByteView bytes);
+  /// Closes the file after the last append(). A fault is kept for finish().
+  void close();
   /// Ends the content. Returns whether it differs from the file's; if not, commit() leaves the file
   /// untouched.
   bool finish();
@@ -26,9 +29,7 @@ class StagedFile {
   void commit(bool durable = false);
 
   /// The file as it was when staging began.
-  [[nodiscard]] const Stamp& replaced() const { return replaced_; }
-  /// The folders that were made for it, outermost first.
-  [[nodiscard]] const std::vector<std::string>& new_folders() const { return new_folders_; }
+  [[nodiscard]] const Location& replaced() const { return replaced_; }
 
  private:
   void open_temporary();
@@ -36,14 +37,13 @@ class StagedFile {
 
   const Disk& disk_;
   std::string path_;
+  Location replaced_;
   /// System paths: where the content goes in the end, and where it is until then.
   std::string target_;
   std::string temporary_;
-  Stamp replaced_;
-  unsigned old_mode_ = 0;
   Descriptor file_;
   int64_t size_ = 0;
-  std::vector<std::string> new_folders_;
+  std::optional<Error> closing_fault_;
 };
 
 /// Writes a whole file at once.
@@ -51,8 +51,5 @@ void write_whole_file(const Disk& disk, const std::string& path, ByteView bytes,
 
 /// Removes every temporary file of this process and blocks new ones. For a process about to end on a signal.
 void abandon_staged_files();
-
-/// Removes the temporary files that killed processes left in a folder and, if `deep`, in those below it.
-void sweep_temporary_files(const Disk& disk, const std::string& folder, bool deep);
 
 }  // namespace scanloom

@@ -10,7 +10,7 @@ namespace scanloom {
 
 /// One thing that an item learned from the disk.
 struct Observation {
-  enum class Of : uint8_t { content, kind, listing };
+  enum class Of : uint8_t { content, kind, listing, failed_read };
 
   Of of = Of::content;
   std::string path;
@@ -20,10 +20,14 @@ struct Observation {
   Stamp stamp = {};
   /// Whether an equal stamp proves equal content.
   bool settled = false;
+  /// The real path that `path` led to.
+  std::string place = {};
+
+  [[nodiscard]] bool is_read() const { return of == Of::content || of == Of::failed_read; }
 };
 
 struct Output {
-  enum class Role : uint8_t { own, shared, replacement };
+  enum class Role : uint8_t { own, shared, replacement, removal };
 
   std::string path;
   Role role = Role::own;
@@ -31,12 +35,15 @@ struct Output {
   Stamp stamp = {};
   /// False when the file had these bytes already.
   bool changed = false;
+  /// The real path that `path` led to.
+  std::string place = {};
 };
 
 /// What one item read and wrote.
 struct Trace {
   std::vector<Observation> seen;
   std::vector<Output> written;
+  std::vector<Output> removed = {};
 };
 
 }  // namespace scanloom

@@ -24,12 +24,7 @@ Hash hash_of_entries(const std::vector<FolderEntry>& entries) {
 Workspace::Workspace(const Disk& disk, std::string out, Order* order)
     : disk_(disk), out_(std::move(out)), order_(order) {}
 
-Workspace::~Workspace() {
-  std::ranges::sort(new_folders_, std::greater{});
-  for (const std::string& folder : new_folders_) disk_.remove_empty_folder(folder);
-}
-
-std::string Workspace::resolve(const std::string& folder, std::string_view reference) const {
+std::string Workspace::expand(const std::string& folder, std::string_view reference) const {
   std::string path(reference);
   std::ranges::replace(path, '\\', '/');
   if (path == "$out" || path.starts_with("$out/")) return normal_path(out_ + path.substr(4));
@@ -37,31 +32,42 @@ std::string Workspace::resolve(const std::string& folder, std::string_view refer
 }
 
 std::string Workspace::spelling(const std::string& path) const {
-  return order_ == nullptr ? normal_path(path) : disk_.canonical(normal_path(path));
+  return order_ == nullptr ? disk_.resolved(path) : disk_.canonical(path);
 }
 
-bool Workspace::admits(const std::string& path) const {
-  if (order_ == nullptr) return true;
-  const std::string canonical = disk_.canonical(path);
-  order_->wait_for(canonical);
-  order_->check_complete(canonical);
-  return !order_->hides(canonical);
+Workspace::Sight Workspace::look(const std::string& path, bool listing) const {
+  if (order_ == nullptr) return {disk_.locate(path)};
+  if (order_->may_wait()) {
+    // A step may write through a link inside its own folder, so every name on the way is waited for.
+    for (const std::string& name : {disk_.absolute(path), disk_.real_entry(path), disk_.real(path)})
+      order_->wait_for(name);
+  }
+  Sight sight{disk_.locate(path)};
+  order_->check_complete(sight.place, listing);
+  sight.hidden = order_->hides(sight.place);
+  if (sight.hidden) sight.stamp = {};
+  return sight;
 }
 
 FileKind Workspace::kind(Observation& seen) const {
+  Sight sight = look(seen.path);
   seen.of = Observation::Of::kind;
-  seen.stamp = {admits(seen.path) ? disk_.stamp(seen.path).kind : FileKind::absent};
+  seen.place = std::move(sight.place);
+  seen.stamp = {sight.stamp.kind};
   return seen.stamp.kind;
 }
 
 Bytes Workspace::read(Observation& seen) const {
-  seen.of = Observation::Of::content;
-  if (!admits(seen.path)) {
-    throw Error("no earlier step makes this file")
+  if (order_ != nullptr && look(seen.path).hidden) {
+    throw Error("no earlier step makes this file, and an old output is never read")
         .in(seen.path)
-        .hint("check the name and the order of the steps");
+        .hint("check the name and the order of the steps; to use it as art, give it another name or folder");
   }
-  Bytes bytes = disk_.read(seen.path, &seen.stamp);
+  Location before;
+  Bytes bytes = disk_.read(seen.path, &before);
+  seen.of = Observation::Of::content;
+  seen.place = std::move(before.place);
+  seen.stamp = before.stamp;
   if (keeps_hashes()) {
     seen.settled = seen.stamp.settled();
     seen.hash = hash_of(bytes);
@@ -71,35 +77,45 @@ Bytes Workspace::read(Observation& seen) const {
 
 std::vector<FolderEntry> Workspace::entries(Observation& seen) const {
   seen.of = Observation::Of::listing;
-  std::vector<FolderEntry> found = admits(seen.path) ? disk_.entries(seen.path) : std::vector<FolderEntry>{};
-  const std::string folder = disk_.canonical(seen.path);
-  std::string path = folder == "." ? "" : folder + "/";
-  const size_t name_at = path.size();
-  std::erase_if(found, [&](const FolderEntry& entry) {
-    if (entry.name.starts_with('.')) return true;
-    if (order_ == nullptr) return false;
-    path.replace(name_at, std::string::npos, entry.name);
-    // A build's own output folder is not part of a folder of art that happens to hold it.
-    return path == out_ || order_->hides(path);
-  });
-  if (keeps_hashes()) seen.hash = hash_of_entries(found);
-  return found;
+  seen.place = look(seen.path, true).place;
+  std::vector<FolderEntry> found = disk_.entries(seen.path);
+  if (order_ != nullptr) order_->add_unbuilt(seen.place, found);
+  std::erase_if(found, [](const FolderEntry& entry) { return entry.name.starts_with('.'); });
+  if (order_ == nullptr) return found;
+
+  std::vector<FolderEntry> shown;
+  std::string place = seen.place == "/" ? "/" : seen.place + "/";
+  const size_t name_at = place.size();
+  for (FolderEntry& entry : found) {
+    if (order_->unlists(seen.place, place.replace(name_at, std::string::npos, entry.name))) continue;
+    if (entry.link) {
+      const std::string target = disk_.real(place);
+      order_->wait_for(target);
+      if (order_->unlists(seen.place, target)) continue;
+      entry.kind = disk_.stamp(target).kind;
+    }
+    shown.push_back(std::move(entry));
+  }
+  seen.hash = hash_of_entries(shown);
+  return shown;
 }
 
 bool Workspace::still_holds(Observation& seen) const {
   try {
-    if (seen.of == Observation::Of::content && seen.settled && admits(seen.path) &&
-        disk_.stamp(seen.path) == seen.stamp) {
-      return true;
+    if (seen.of == Observation::Of::content && seen.settled) {
+      const Sight sight = look(seen.path);
+      if (sight.stamp == seen.stamp && sight.place == seen.place) return true;
     }
     Observation now{.path = seen.path};
-    if (seen.of == Observation::Of::kind) return kind(now) == seen.stamp.kind;
-    if (seen.of == Observation::Of::listing) {
+    if (seen.of == Observation::Of::content) {
+      read(now);
+    } else if (seen.of == Observation::Of::listing) {
       entries(now);
     } else {
-      read(now);
+      return kind(now) == seen.stamp.kind && now.place == seen.place;
     }
-    if (now.hash != seen.hash) return false;
+    // The same bytes in another place may mean other files by their relative paths.
+    if (now.hash != seen.hash || now.place != seen.place) return false;
     seen = std::move(now);
     return true;
   } catch (const Error&) {
@@ -109,18 +125,18 @@ bool Workspace::still_holds(Observation& seen) const {
 }
 
 bool Workspace::is_intact(Output& output) const {
-  Stamp now = disk_.stamp(output.path);
-  if (now == output.stamp) return true;
-  if (now.kind != FileKind::file || now.size > limits::file_bytes) return false;
-  if (hash_of(disk_.read(output.path, &now)) != output.hash) return false;
-  output.stamp = now;
+  Location now = disk_.locate(output.path);
+  if (now.place != output.place || now.stamp.kind != FileKind::file) return false;
+  if (now.stamp == output.stamp) return true;
+  if (now.stamp.size > limits::file_bytes || hash_of(disk_.read(output.path, &now)) != output.hash)
+    return false;
+  output.stamp = now.stamp;
   return true;
 }
 
-void Workspace::note_new_folders(const std::vector<std::string>& folders) {
-  if (folders.empty()) return;
-  const std::lock_guard lock(mutex_);
-  new_folders_.insert(new_folders_.end(), folders.begin(), folders.end());
+void Workspace::put_in_place(const Output& output, std::unique_ptr<StagedFile>& file) const {
+  if (order_ != nullptr) order_->postpone_if_needed(output, file);
+  if (file) file->commit();
 }
 
 }  // namespace scanloom

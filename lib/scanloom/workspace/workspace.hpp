@@ -1,10 +1,10 @@
 #pragma once
 
-#include <functional>
-#include <mutex>
+#include <memory>
 #include <string>
 #include <vector>
 
+#include "scanloom/workspace/staged_file.hpp"
 #include "scanloom/workspace/trace.hpp"
 
 namespace scanloom {
@@ -12,29 +12,36 @@ namespace scanloom {
 /// The disk as one job sees it. Each of the job's items reaches it through an ItemFiles.
 class Workspace {
  public:
-  /// How a build orders its steps and hides what a clean build would not have yet. Paths are canonical.
+  /// How a build orders its steps and hides what a clean build would not have yet. A place is a real path.
   class Order {
    public:
     virtual ~Order() = default;
-    /// Returns once nothing that comes earlier can still write at or under `path`.
-    virtual void wait_for(const std::string& path) = 0;
-    [[nodiscard]] virtual bool hides(const std::string& path) const = 0;
-    /// Throws when `path` may be absent or incomplete only because something earlier failed.
-    virtual void check_complete(const std::string& path) const = 0;
+    /// Whether anything that comes earlier has yet to end.
+    [[nodiscard]] virtual bool may_wait() const = 0;
+    /// Returns once nothing that comes earlier can still write at or under `place`.
+    virtual void wait_for(const std::string& place) = 0;
+    /// Whether a file that is asked for by name counts as absent.
+    [[nodiscard]] virtual bool hides(const std::string& place) const = 0;
+    /// Whether an entry of `folder` is left out of its listing.
+    [[nodiscard]] virtual bool unlists(const std::string& folder, const std::string& place) const = 0;
+    /// Throws when `place` may be absent, or its listing short, only because something earlier failed.
+    virtual void check_complete(const std::string& place, bool listing) const = 0;
+    /// Adds to a listing what something earlier failed to make, so that whatever needs it fails too.
+    virtual void add_unbuilt(const std::string& folder, std::vector<FolderEntry>& entries) const = 0;
+    /// Takes `file` when it may be put in place only once it is known that nothing later reads the old one.
+    virtual void postpone_if_needed(const Output& output, std::unique_ptr<StagedFile>& file) = 0;
   };
 
   /// `$out/` stands for `out`. With an `order`, this is a build's workspace and keeps hashes.
   Workspace(const Disk& disk, std::string out, Order* order = nullptr);
-  /// Removes the folders that were made for outputs that never came.
-  ~Workspace();
 
   [[nodiscard]] const Disk& disk() const { return disk_; }
   [[nodiscard]] const std::string& out() const { return out_; }
   [[nodiscard]] bool keeps_hashes() const { return order_ != nullptr; }
-  /// The normal path for `reference` in `folder`, with `\` and `$out` replaced.
-  [[nodiscard]] std::string resolve(const std::string& folder, std::string_view reference) const;
+  /// `reference` in `folder`, with `\` and `$out` replaced. Its `..` are still to be resolved.
+  [[nodiscard]] std::string expand(const std::string& folder, std::string_view reference) const;
 
-  /// How an output is named: normal and, in a build, canonical.
+  /// How an output is named: resolved and, in a build, canonical.
   [[nodiscard]] std::string spelling(const std::string& path) const;
 
   // Each of these fills `seen`, whose path says where to look.
@@ -46,19 +53,22 @@ class Workspace {
   /// Whether looking again would give the same. A file is read only if its stamp has changed; `seen` then
   /// takes the new one.
   bool still_holds(Observation& seen) const;
-  /// The same for a file that was written.
+  /// Whether an output's name still leads to the file that was written, and that is as it was left.
+  /// Nothing else is proof enough to delete a file.
   bool is_intact(Output& output) const;
 
-  void note_new_folders(const std::vector<std::string>& folders);
+  void put_in_place(const Output& output, std::unique_ptr<StagedFile>& file) const;
 
  private:
-  [[nodiscard]] bool admits(const std::string& path) const;
+  struct Sight : Location {
+    bool hidden = false;
+  };
+
+  [[nodiscard]] Sight look(const std::string& path, bool listing = false) const;
 
   const Disk& disk_;
   std::string out_;
   Order* order_;
-  std::mutex mutex_;
-  std::vector<std::string> new_folders_;
 };
 
 }  // namespace scanloom

@@ -1,0 +1,151 @@
+#include "scanloom/project/old_outputs.hpp"
+
+#include <algorithm>
+
+#include "scanloom/base/path.hpp"
+#include "scanloom/project/output_folder.hpp"
+
+namespace scanloom {
+namespace {
+
+std::string changed_output_warning(const std::string& path) {
+  return path + ": no step makes this any more, but it was changed since, so it is left alone";
+}
+
+bool is_listed(const std::string& place, const std::vector<StepRun>& runs) {
+  const auto lists = [folder = parent_folder(place)](const Observation& seen) {
+    return seen.of == Observation::Of::listing && seen.place == folder;
+  };
+  return std::ranges::any_of(runs, [&](const StepRun& run) {
+    // Only planning lists the folders of a step's inputs.
+    return std::ranges::any_of(run.now.outcome.items, [&](const ItemOutcome& item) {
+      return item.name.empty() && std::ranges::any_of(item.trace.seen, lists);
+    });
+  });
+}
+
+}  // namespace
+
+OldOutputs::OldOutputs(const Project& project, bool dry_run)
+    : project_(project), dry_run_(dry_run), workspace_(project.disk, project.out) {}
+
+void OldOutputs::add(const Output& output, Maker maker) {
+  Entry& entry = by_place_[output.place];
+  entry.versions.push_back(output);
+  entry.maker = std::max(entry.maker, maker);
+}
+
+bool OldOutputs::is_intact(Entry& entry) const {
+  const auto intact =
+      std::ranges::find_if(entry.versions, [&](Output& output) { return workspace_.is_intact(output); });
+  if (intact == entry.versions.end()) return false;
+  std::iter_swap(intact, entry.versions.begin());
+  return true;
+}
+
+bool OldOutputs::is_there(const Output& output) const {
+  const Location now = project_.disk.locate(output.path);
+  return now.place == output.place && now.stamp.kind == FileKind::file;
+}
+
+void OldOutputs::add_orphans(const std::vector<Output>& outputs, Schedule& schedule) {
+  for (const Output& output : outputs) add(output, Maker::unknown);
+  std::set<std::string> named;
+  for (const Step& step : project_.steps) {
+    for (const std::string& path : step.reads) named.insert(project_.disk.real(path));
+  }
+  for (auto next = by_place_.begin(); next != by_place_.end();) {
+    const auto current = next++;
+    const std::string& place = current->first;
+    Entry& entry = current->second;
+    if (!std::ranges::any_of(entry.versions, [&](const Output& output) { return is_there(output); }))
+      continue;
+    entry.released =
+        !project_.is_in_output_folder(place) && !schedule.is_old_output(place) &&
+        std::ranges::none_of(project_.steps, [&](const Step& step) { return step.expects(place); });
+    if (entry.released && (named.contains(place) || !is_intact(entry))) {
+      if (!named.contains(place)) diagnostics_.warn(changed_output_warning(entry.versions.front().path));
+      by_place_.erase(current);
+    } else {
+      schedule.add_old_output(place, entry.released);
+    }
+  }
+}
+
+void OldOutputs::add_step(StepRun& run) {
+  std::vector<ItemOutcome>& items = run.now.outcome.items;
+  // A dry run leaves the later rounds unplanned, but knows a source that is gone from the first.
+  const bool planned = dry_run_ && run.now.outcome.status() <= Status::verification_failed;
+  std::map<std::string_view, ItemOutcome*> first_round;
+  for (ItemOutcome& item : items) {
+    if (dry_run_ && item.round == 0) first_round[item.name] = &item;
+  }
+  for_each_owned_output(run.now.outcome, [&](const ItemOutcome& item, Output output) {
+    if (!is_reusable(item) && workspace_.is_intact(output)) add(output, Maker::unfinished);
+  });
+  for_each_owned_output(run.before.outcome, [&](const ItemOutcome& old, const Output& output) {
+    const auto now = old.round == 0 ? first_round.find(old.name) : first_round.end();
+    const bool source_gone = planned && !run.blocked && old.round == 0 && now == first_round.end();
+    add(output, run.finished || source_gone ? Maker::finished : Maker::unfinished);
+    if (now != first_round.end() && !now->second->reason.empty())
+      now->second->trace.written.push_back(output);
+  });
+}
+
+void OldOutputs::drop_remade(const Outcome& outcome) {
+  for_each_owned_output(outcome, [&](const ItemOutcome& item, const Output& output) {
+    if (is_reusable(item) || dry_run_) by_place_.erase(output.place);
+  });
+}
+
+bool OldOutputs::may_be_made_again(const std::string& place, const Entry& entry,
+                                   const std::vector<StepRun>& runs) const {
+  if (entry.maker == Maker::unfinished) return true;
+  if (entry.maker == Maker::finished) return false;
+  const std::string spelled = project_.disk.absolute(entry.versions.front().path);
+  const auto holds = [&](const WriteArea& area) {
+    return is_under(place, area.folder) || is_under(spelled, area.folder);
+  };
+  for (size_t index = 0; index < runs.size(); ++index) {
+    if (!runs[index].finished && std::ranges::any_of(project_.steps[index].areas, holds)) return true;
+  }
+  return false;
+}
+
+void OldOutputs::remove(const Output& output) const {
+  project_.disk.remove_file(project_.disk.canonical(output.place));
+  remove_empty_output_folders(project_, parent_folder(output.place));
+}
+
+std::vector<std::string> OldOutputs::clean_up(const std::vector<StepRun>& runs,
+                                              const ProtectedFiles& inputs) {
+  std::vector<std::string> removed;
+  for (auto& [place, entry] : by_place_) {
+    const bool intact = is_intact(entry);
+    const Output& output = entry.versions.front();
+    if (!intact && !is_there(output)) {
+      if (!dry_run_) remove_empty_output_folders(project_, parent_folder(place));
+      continue;
+    }
+    if (entry.released && inputs.names(place)) continue;
+    if (inputs.contains(place) || may_be_made_again(place, entry, runs)) {
+      kept_.push_back(output);
+    } else if (!intact) {
+      diagnostics_.warn(changed_output_warning(output.path) + " and never read; delete it or move it away");
+      kept_.push_back(output);
+    } else if (entry.released && is_listed(place, runs)) {
+      diagnostics_.warn(
+          output.path +
+          ": no step makes this any more, but it lies among the inputs, so it is left alone and "
+          "not read; delete it, or name it in a step's inputs");
+      kept_.push_back(output);
+    } else {
+      removed.push_back(output.path);
+      if (!dry_run_) remove(output);
+    }
+  }
+  std::ranges::sort(removed);
+  return removed;
+}
+
+}  // namespace scanloom

@@ -3,14 +3,15 @@ find_path(SCANLOOM_STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS scanloom/*.cpp)
 
-# Each jobs/NAME_job.cpp is the command NAME.
-file(GLOB job_files RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/scanloom/jobs scanloom/jobs/*_job.cpp)
-list(TRANSFORM job_files REPLACE "_job.cpp$" "" OUTPUT_VARIABLE job_names)
+# Each NAME_job.cpp under commands/ is the command NAME.
+file(GLOB_RECURSE job_files scanloom/commands/*_job.cpp)
+list(TRANSFORM job_files REPLACE "^.*/(.*)_job.cpp$" "\\1" OUTPUT_VARIABLE job_names)
+list(SORT job_names)
 foreach(name IN LISTS job_names)
   string(APPEND job_declarations "Command ${name}_command();\n")
   string(APPEND job_calls "${name}_command(), ")
 endforeach()
-configure_file(scanloom/jobs/job_commands.cpp.in job_commands.cpp @ONLY)
+configure_file(scanloom/commands/job_commands.cpp.in job_commands.cpp @ONLY)
 set(SCANLOOM_JOB_NAMES ${job_names} PARENT_SCOPE)
 
 add_library(scanloom STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/job_commands.cpp)

@@ -1,10 +1,10 @@
 #include "scanloom/assets.hpp"
 
-#include "scanloom/formats/png.hpp"
+#include "scanloom/formats/image/png/png.hpp"
 #include "scanloom/jobs/runner.hpp"
-#include "scanloom/workspace/palettes.hpp"
-#include "scanloom/workspace/sheets.hpp"
-#include "scanloom/workspace/staged_file.hpp"
+#include "scanloom/load/palettes.hpp"
+#include "scanloom/load/sheets.hpp"
+#include "scanloom/os/staged_file.hpp"
 
 namespace scanloom {
 namespace {

@@ -1,4 +1,4 @@
-#include "scanloom/formats/aseprite.hpp"
+#include "scanloom/formats/image/aseprite/aseprite.hpp"
 
 #include "fuzz/image_limits.hpp"
 

@@ -1,6 +1,6 @@
-#include "scanloom/formats/atlas_json.hpp"
+#include "scanloom/formats/sheet/atlas_json.hpp"
 
-#include "scanloom/ops/atlas_cut.hpp"
+#include "scanloom/ops/sheet/atlas_cut.hpp"
 
 namespace scanloom {
 

@@ -3,8 +3,8 @@
 #include <cstdlib>
 
 #include "fuzz/image_limits.hpp"
-#include "scanloom/formats/image_input.hpp"
-#include "scanloom/formats/spr.hpp"
+#include "scanloom/formats/image/image_input.hpp"
+#include "scanloom/formats/image/spr.hpp"
 
 namespace scanloom {
 namespace {

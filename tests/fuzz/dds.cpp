@@ -1,4 +1,4 @@
-#include "scanloom/formats/dds.hpp"
+#include "scanloom/formats/image/dds/dds.hpp"
 
 namespace scanloom {
 

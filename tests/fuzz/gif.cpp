@@ -1,4 +1,4 @@
-#include "scanloom/formats/gif.hpp"
+#include "scanloom/formats/image/gif/gif.hpp"
 
 #include "fuzz/image_limits.hpp"
 

@@ -1,4 +1,4 @@
-#include "scanloom/formats/heightmap_json.hpp"
+#include "scanloom/formats/heightmap/heightmap_json.hpp"
 
 namespace scanloom {
 

@@ -1,4 +1,4 @@
-#include "scanloom/formats/jpeg.hpp"
+#include "scanloom/formats/image/jpeg/jpeg.hpp"
 
 namespace scanloom {
 

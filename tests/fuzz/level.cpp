@@ -1,12 +1,12 @@
 // Level scripts, their text grids, and terrain.json.
 
 #include "scanloom/base/text.hpp"
-#include "scanloom/formats/level_json.hpp"
-#include "scanloom/formats/terrain_json.hpp"
-#include "scanloom/formats/tiled_writer.hpp"
-#include "scanloom/ops/build_level.hpp"
-#include "scanloom/ops/terrain_preview.hpp"
-#include "scanloom/ops/terrain_tilesets.hpp"
+#include "scanloom/formats/map/level_json.hpp"
+#include "scanloom/formats/map/terrain_json.hpp"
+#include "scanloom/formats/map/tiled/tiled_writer.hpp"
+#include "scanloom/ops/level/build_level.hpp"
+#include "scanloom/ops/terrain/terrain_preview.hpp"
+#include "scanloom/ops/terrain/terrain_tilesets.hpp"
 
 namespace scanloom {
 namespace {

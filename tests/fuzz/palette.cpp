@@ -1,6 +1,6 @@
 #include <stdexcept>
 
-#include "scanloom/formats/palette_file.hpp"
+#include "scanloom/formats/palette/palette_file.hpp"
 
 namespace scanloom {
 namespace {

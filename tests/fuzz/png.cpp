@@ -1,10 +1,10 @@
-#include "scanloom/formats/png.hpp"
+#include "scanloom/formats/image/png/png.hpp"
 
 #include <algorithm>
 #include <stdexcept>
 
 #include "scanloom/formats/deflate.hpp"
-#include "scanloom/formats/png_chunks.hpp"
+#include "scanloom/formats/image/png/png_chunks.hpp"
 
 namespace scanloom {
 namespace {

@@ -1,12 +1,12 @@
 // Reads a scene of any view, gives it stand-in art, and draws a little of it.
 
-#include "scanloom/formats/blocks_scene_json.hpp"
-#include "scanloom/formats/flat_scene_json.hpp"
-#include "scanloom/formats/raycast_scene_json.hpp"
-#include "scanloom/render/blocks_view.hpp"
-#include "scanloom/render/flat_view.hpp"
-#include "scanloom/render/map_view.hpp"
-#include "scanloom/render/raycast_view.hpp"
+#include "scanloom/formats/scene/blocks_scene_json.hpp"
+#include "scanloom/formats/scene/flat_scene_json.hpp"
+#include "scanloom/formats/scene/raycast_scene_json.hpp"
+#include "scanloom/render/blocks/blocks_view.hpp"
+#include "scanloom/render/flat/flat_view.hpp"
+#include "scanloom/render/map/map_view.hpp"
+#include "scanloom/render/raycast/raycast_view.hpp"
 
 namespace scanloom {
 namespace {

@@ -4,11 +4,11 @@
 
 #include "scanloom/base/error.hpp"
 #include "scanloom/base/text.hpp"
-#include "scanloom/ops/build_template.hpp"
-#include "scanloom/ops/cut_tiles.hpp"
-#include "scanloom/ops/read_template.hpp"
-#include "scanloom/ops/tile_layout.hpp"
-#include "scanloom/render/template_preview.hpp"
+#include "scanloom/ops/sheet/build_template.hpp"
+#include "scanloom/ops/sheet/cut_tiles.hpp"
+#include "scanloom/ops/sheet/read_template.hpp"
+#include "scanloom/ops/sheet/tile_layout.hpp"
+#include "scanloom/render/labels/template_preview.hpp"
 
 namespace scanloom {
 namespace {

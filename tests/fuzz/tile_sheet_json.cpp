@@ -1,8 +1,8 @@
-#include "scanloom/formats/tile_sheet_json.hpp"
+#include "scanloom/formats/sheet/tile_sheet_json.hpp"
 
 #include <stdexcept>
 
-#include "scanloom/ops/cut_tiles.hpp"
+#include "scanloom/ops/sheet/cut_tiles.hpp"
 
 namespace scanloom {
 

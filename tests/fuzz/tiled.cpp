@@ -1,9 +1,9 @@
 #include "scanloom/base/error.hpp"
-#include "scanloom/formats/tiled_reader.hpp"
-#include "scanloom/formats/tiled_writer.hpp"
-#include "scanloom/model/map_tiles.hpp"
+#include "scanloom/formats/map/tiled/tiled_reader.hpp"
+#include "scanloom/formats/map/tiled/tiled_writer.hpp"
+#include "scanloom/model/map/map_tiles.hpp"
 #include "scanloom/model/pixels.hpp"
-#include "scanloom/render/map_view.hpp"
+#include "scanloom/render/map/map_view.hpp"
 
 namespace scanloom {
 namespace {

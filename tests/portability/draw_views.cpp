@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "scanloom/base/random.hpp"
-#include "scanloom/render/blocks_view.hpp"
-#include "scanloom/render/raycast_frame.hpp"
+#include "scanloom/render/blocks/blocks_view.hpp"
+#include "scanloom/render/raycast/raycast_frame.hpp"
 
 namespace scanloom {
 namespace {

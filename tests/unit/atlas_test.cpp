@@ -1,8 +1,8 @@
-#include "scanloom/formats/atlas_json.hpp"
+#include "scanloom/formats/sheet/atlas_json.hpp"
 #include "scanloom/model/pixels.hpp"
-#include "scanloom/ops/atlas_cut.hpp"
-#include "scanloom/ops/atlas_frames.hpp"
-#include "scanloom/ops/atlas_pages.hpp"
+#include "scanloom/ops/sheet/atlas_cut.hpp"
+#include "scanloom/ops/sheet/atlas_frames.hpp"
+#include "scanloom/ops/sheet/atlas_pages.hpp"
 #include "support.hpp"
 
 namespace scanloom {

@@ -1,4 +1,4 @@
-#include "scanloom/render/blend_kernels.hpp"
+#include "scanloom/render/draw/blend_kernels.hpp"
 
 #include <cmath>
 

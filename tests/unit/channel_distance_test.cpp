@@ -1,4 +1,4 @@
-#include "scanloom/ops/channel_distance.hpp"
+#include "scanloom/ops/compare/channel_distance.hpp"
 
 #include "unit/support.hpp"
 

@@ -1,6 +1,6 @@
 #include "scanloom/model/pixels.hpp"
-#include "scanloom/ops/color_histogram.hpp"
-#include "scanloom/ops/nearest_entry.hpp"
+#include "scanloom/ops/palette/color_histogram.hpp"
+#include "scanloom/ops/palette/nearest_entry.hpp"
 #include "unit/support.hpp"
 
 namespace scanloom {

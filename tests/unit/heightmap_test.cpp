@@ -1,14 +1,14 @@
 #include <map>
 
 #include "scanloom/formats/deflate.hpp"
-#include "scanloom/formats/heightmap_json.hpp"
+#include "scanloom/formats/heightmap/heightmap_json.hpp"
+#include "scanloom/load/heightmaps.hpp"
 #include "scanloom/model/pixels.hpp"
-#include "scanloom/ops/block_mesh.hpp"
-#include "scanloom/ops/block_rows.hpp"
-#include "scanloom/ops/height_export.hpp"
-#include "scanloom/ops/paint.hpp"
-#include "scanloom/render/block_field.hpp"
-#include "scanloom/workspace/heightmaps.hpp"
+#include "scanloom/ops/heightmap/block_mesh.hpp"
+#include "scanloom/ops/heightmap/block_rows.hpp"
+#include "scanloom/ops/heightmap/height_export.hpp"
+#include "scanloom/ops/heightmap/paint.hpp"
+#include "scanloom/render/blocks/block_field.hpp"
 #include "support.hpp"
 
 namespace scanloom {

@@ -1,11 +1,11 @@
-#include "scanloom/formats/png.hpp"
+#include "scanloom/formats/image/png/png.hpp"
 
 #include <algorithm>
 #include <cstdlib>
 #include <latch>
 #include <thread>
 
-#include "scanloom/formats/png_filter.hpp"
+#include "scanloom/formats/image/png/png_filter.hpp"
 #include "scanloom/model/pixels.hpp"
 #include "unit/support.hpp"
 

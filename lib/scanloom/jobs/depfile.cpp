@@ -11,9 +11,9 @@
 #include <set>
 
 #include "scanloom/base/path.hpp"
+#include "scanloom/os/staged_file.hpp"
 #include "scanloom/workspace/input_search.hpp"
 #include "scanloom/workspace/protected_files.hpp"
-#include "scanloom/workspace/staged_file.hpp"
 
 namespace scanloom {
 namespace {

@@ -11,7 +11,7 @@
 
 #include "scanloom/base/json.hpp"
 #include "scanloom/jobs/options.hpp"
-#include "scanloom/workspace/loader.hpp"
+#include "scanloom/load/loader.hpp"
 
 namespace scanloom {
 

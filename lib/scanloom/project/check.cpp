@@ -7,9 +7,9 @@
 
 #include "scanloom/base/path.hpp"
 #include "scanloom/base/text.hpp"
-#include "scanloom/jobs/compare_plan.hpp"
-#include "scanloom/jobs/render_causes.hpp"
-#include "scanloom/workspace/folder_use.hpp"
+#include "scanloom/commands/diff/compare_plan.hpp"
+#include "scanloom/commands/render/render_causes.hpp"
+#include "scanloom/os/folder_use.hpp"
 
 namespace scanloom {
 namespace {

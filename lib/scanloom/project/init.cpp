@@ -5,8 +5,8 @@
 
 #include "scanloom/base/path.hpp"
 #include "scanloom/jobs/runner.hpp"
+#include "scanloom/load/images.hpp"
 #include "scanloom/project/project_file.hpp"
-#include "scanloom/workspace/images.hpp"
 
 namespace scanloom {
 namespace {

@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "scanloom/base/path.hpp"
+#include "scanloom/os/staged_file.hpp"
 #include "scanloom/project/state_move.hpp"
-#include "scanloom/workspace/staged_file.hpp"
 
 namespace scanloom {
 namespace {

@@ -4,8 +4,8 @@
 #include <map>
 
 #include "scanloom/jobs/outcome.hpp"
+#include "scanloom/os/change_alarm.hpp"
 #include "scanloom/project/project_file.hpp"
-#include "scanloom/workspace/change_alarm.hpp"
 
 namespace scanloom {
 

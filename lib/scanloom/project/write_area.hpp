@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "scanloom/workspace/disk.hpp"
+#include "scanloom/os/disk.hpp"
 
 namespace scanloom {
 

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "scanloom/model/clip.hpp"
+#include "scanloom/model/scene/clip.hpp"
 #include "scanloom/render/view.hpp"
 
 namespace scanloom {

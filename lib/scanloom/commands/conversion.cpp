@@ -1,0 +1,122 @@
+#include "scanloom/commands/conversion.hpp"
+
+#include <algorithm>
+
+#include "scanloom/base/hash.hpp"
+#include "scanloom/base/path.hpp"
+#include "scanloom/base/text.hpp"
+#include "scanloom/commands/palette_options.hpp"
+#include "scanloom/jobs/batch.hpp"
+#include "scanloom/load/palettes.hpp"
+#include "scanloom/load/sheets.hpp"
+#include "scanloom/model/json_values.hpp"
+
+namespace scanloom {
+namespace {
+
+/// Keys that are mere positions, as some packers write them, make poor file names.
+bool has_file_name_key(const Frame& frame) {
+  return !frame.name.empty() && !parse_integer(frame.name);
+}
+
+}  // namespace
+
+void Conversion::declare(Options& options) {
+  options.size("grid", grid, "Cut each picture into cells of this size, numbered by rows from 1");
+  declare_transparent(options, transparent);
+  options.input_path("palette", "FILE", palette_path, "Map the colours onto this palette");
+  options.input_path("source-palette", "FILE", read.source_palette,
+                     "The palette of .spr inputs (default --palette, else the .pal beside them)");
+  declare_pal_bits(options, read.pal_bits);
+  declare_reserve(options, rules.reserved);
+  options.choice("dither", rules.dither, {"none", "ordered", "floyd"},
+                 "How to mix entries for colours that the palette lacks (default none)");
+  options.flag("exact", rules.exact, "Make a pixel that is not on the palette an error");
+}
+
+std::string Conversion::load_palettes(Loader& loader) {
+  std::optional<Palette> palette;
+  if (!palette_path.empty()) {
+    palette = load_palette(loader, palette_path, read.pal_bits);
+    target.emplace(*palette, rules);
+  }
+  read.palette =
+      read.source_palette.empty() ? palette : load_palette(loader, read.source_palette, read.pal_bits);
+  return (palette ? palette_key(*palette) : "") +
+         (read.source_palette.empty() ? "" : palette_key(*read.palette));
+}
+
+std::vector<Frame> Conversion::load(Loader& loader, const std::string& path) const {
+  return with_key_applied(load_some_frames(loader, path, read), transparent, path, loader.diagnostics);
+}
+
+SharedPaletteRules Conversion::own_palette_rules(int bits) const {
+  return {.bits = bits, .reserved = rules.reserved, .for_spr = rules.for_spr, .key = key_color(transparent)};
+}
+
+std::vector<Frame> load_some_frames(Loader& loader, const std::string& path, const ImageReadOptions& read) {
+  std::vector<Frame> frames = load_frames(loader, path, read).frames;
+  if (frames.empty()) throw Error("it holds no frames").in(path);
+  return frames;
+}
+
+std::vector<Frame> with_key_applied(std::vector<Frame> frames, const std::optional<TransparentKey>& key,
+                                    const std::string& path, Diagnostics& diagnostics) {
+  if (!key) return frames;
+  Diagnostics warnings;
+  for (Frame& frame : frames) frame.image = with_transparent_key(std::move(frame.image), *key, warnings);
+  diagnostics.add_for_file(path, warnings);
+  return frames;
+}
+
+std::string palette_key(const Palette& palette) {
+  const ByteView bytes(reinterpret_cast<const uint8_t*>(palette.colors.data()),
+                       palette.colors.size() * sizeof(Rgba));
+  return hash_of(bytes).hex() + std::to_string(palette.bits);
+}
+
+bool share_one_palette(const std::vector<Frame>& frames) {
+  const Image& first = frames.front().image;
+  return first.indexed() && std::ranges::all_of(std::span(frames).subspan(1), [&](const Frame& frame) {
+           return frame.image.indexed() && frame.image.palette() == first.palette();
+         });
+}
+
+std::string single_path(const std::string& output, const Input& input, std::string_view extension) {
+  return names_a_file(output) ? output : output_base(output, input).append(extension);
+}
+
+std::vector<std::string> frame_paths(const std::string& output, const Input& input,
+                                     const std::vector<Frame>& frames, std::string_view extension,
+                                     bool series) {
+  const bool to_file = names_a_file(output);
+  const std::string base = to_file ? without_extension(output) : output_base(output, input);
+  const std::string ending = to_file ? output.substr(base.size()) : std::string(extension);
+  const bool by_key = !to_file && std::ranges::all_of(frames, has_file_name_key);
+  if (frames.size() == 1 && !series && !by_key) return {base + ending};
+  std::vector<std::string> paths;
+  for (const Frame& frame : frames) {
+    const int number = static_cast<int>(paths.size()) + 1;
+    paths.push_back((by_key ? join_path(parent_folder(base), frame.name) : series_stem(base, number)) +
+                    ending);
+  }
+  return paths;
+}
+
+void report_frames(const Input& input, const std::vector<Frame>& frames,
+                   const std::vector<std::string>& paths, Report& report) {
+  if (std::ranges::none_of(frames, [](const Frame& frame) { return frame.anchor || frame.duration > 0; }))
+    return;
+  Json list = Json::array();
+  for (size_t index = 0; index < frames.size(); ++index) {
+    const Frame& frame = frames[index];
+    list.push(Json::object({{"input", input.path},
+                            {"output", paths[std::min(index, paths.size() - 1)]},
+                            {"size", to_json(frame.image.size())},
+                            {"anchor", frame.anchor ? to_json(*frame.anchor) : Json()},
+                            {"duration", frame.duration}}));
+  }
+  report.json.add("frames", std::move(list));
+}
+
+}  // namespace scanloom

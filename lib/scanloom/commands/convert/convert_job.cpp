@@ -1,0 +1,204 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "scanloom/base/limits.hpp"
+#include "scanloom/base/path.hpp"
+#include "scanloom/base/text.hpp"
+#include "scanloom/commands/compression_option.hpp"
+#include "scanloom/commands/convert/spr_output.hpp"
+#include "scanloom/formats/image/c_header.hpp"
+#include "scanloom/formats/image/image_output.hpp"
+#include "scanloom/formats/palette/palette_file.hpp"
+#include "scanloom/jobs/batch.hpp"
+#include "scanloom/ops/cut_grid.hpp"
+#include "scanloom/ops/palette/map_frames.hpp"
+
+namespace scanloom {
+namespace {
+
+std::string_view convert_format_name(OutputFormat format) {
+  return output_format_names()[static_cast<size_t>(format)];
+}
+
+OutputFormat format_to_convert_to(std::optional<OutputFormat> asked, const std::string& output) {
+  const std::optional<OutputFormat> named =
+      names_a_file(output) ? output_format_of(file_extension(output)) : std::nullopt;
+  if (!named) {
+    if (asked) return *asked;
+    if (palette_format_for_extension(file_extension(output)))
+      throw Error::usage(fmt::format("-o {} names a palette", output))
+          .hint("write it with `scanloom palette`");
+    throw Error::usage(fmt::format("-o {} does not say which format to write", output))
+        .hint("add --to with one of " +
+              join({output_format_names().begin(), output_format_names().end()}, ", "));
+  }
+  const OutputFormat format = asked.value_or(*named);
+  if (format != *named && !(format == OutputFormat::mask && *named == OutputFormat::png)) {
+    throw Error::usage(fmt::format("--to {} does not match -o {}", convert_format_name(format), output))
+        .hint(fmt::format("end the name in {}", output_extension(format)));
+  }
+  return format;
+}
+
+Translucency translucency_of_output(OutputFormat format) {
+  const bool holds_alpha = format == OutputFormat::png || format == OutputFormat::tga ||
+                           format == OutputFormat::argb8888 || format == OutputFormat::c;
+  return holds_alpha ? Translucency::keep : Translucency::flatten;
+}
+
+/// Each note lists the names in an input's C headers.
+Plan warn_of_alike_headers(Context& context, const std::vector<Note>& notes) {
+  std::map<std::string_view, const Note*> first;
+  for (const Note& note : notes) {
+    for (const std::string_view name : split_words(note.text)) {
+      const auto [held, fresh] = first.try_emplace(name, &note);
+      if (fresh) continue;
+      context.diagnostics.warn(
+          fmt::format("{}: its header has the name \"{}\", as has that of {}, so no source can include both; "
+                      "rename one, or "
+                      "add --full-names",
+                      note.item, name, held->second->item));
+    }
+  }
+  return {};
+}
+
+class ConvertJob : public Job {
+ public:
+  void declare(Options& options) override {
+    options.choice("to", to_, output_format_names(), "The format to write (default by -o's extension)");
+    options.integer("frame", frame_, 0, limits::frames - 1, "Take only this frame, counted from 0");
+    conversion_.declare(options);
+    options.integer("quality", encoding_.quality, 1, 100, "Of JPEG output (default 90)");
+    options.flag("full-names", full_names_,
+                 "Name what a C header holds after its path under -o, as hero_idle");
+    declare_compression(options, encoding_.compression);
+  }
+
+  Plan plan(Context& context) override {
+    format_ = format_to_convert_to(to_, output);
+    check_usage();
+    conversion_.rules.for_spr = format_ == OutputFormat::spr;
+    conversion_.rules.translucency = translucency_of_output(format_);
+    const std::vector<Input> found = context.files.expand(inputs, is_image_extension);
+    check_one_input_for_file(output, found);
+    const std::string key = conversion_.load_palettes(context.loader);
+    Plan plan = plan_each(
+        found, [this](Context& item, const Input& input) { convert(item, input); }, key);
+    if (format_ == OutputFormat::c) plan.next = warn_of_alike_headers;
+    return plan;
+  }
+
+ private:
+  void check_usage() const {
+    if (format_ == OutputFormat::spr) check_spr_usage(conversion_);
+    if (full_names_ && format_ != OutputFormat::c) throw Error::usage("--full-names needs --to c");
+    const MappingRules& rules = conversion_.rules;
+    const char* idle = rules.exact ? "--exact" : rules.reserved.any() ? "--reserve" : "--dither";
+    const bool maps = !conversion_.palette_path.empty() || needs_indices(format_);
+    if (!maps && (rules.exact || rules.reserved.any() || rules.dither != Dither::none)) {
+      throw Error::usage(fmt::format("{} needs --palette", idle)).hint("make one with `scanloom palette`");
+    }
+  }
+
+  void convert(Context& context, const Input& input) const {
+    if (map_png_in_bands(context, input)) return;
+    std::vector<Frame> frames = chosen_frames(conversion_.load(context.loader, input.path));
+    if (format_ == OutputFormat::spr) {
+      convert_to_sprs(context, conversion_, output, input, std::move(frames));
+      return;
+    }
+    Diagnostics warnings;
+    frames = on_palette(std::move(frames), warnings, context.workers);
+    if (conversion_.grid) frames = cut_grid(frames, *conversion_.grid);
+    write_frames(context, input, frames, warnings);
+    context.diagnostics.add_for_file(input.path, warnings);
+  }
+
+  /// A photo is decoded, mapped and encoded at once, and never held whole. False when that cannot be done.
+  bool map_png_in_bands(Context& context, const Input& input) const {
+    const bool plain = !conversion_.transparent && !conversion_.grid && frame_.value_or(0) == 0;
+    if (!conversion_.target || !plain || format_ != OutputFormat::png ||
+        file_extension(input.path) != ".png") {
+      return false;
+    }
+    ImageFormat found = ImageFormat::png;
+    const std::unique_ptr<RowSource> rows = open_rows(context.loader, input.path, conversion_.read, &found);
+    if (found != ImageFormat::png || !can_map_in_bands(rows->layout(), *conversion_.target)) return false;
+    save_png(context.files, context.workers, single_path(output, input, output_extension(format_)),
+             *mapped_rows(*rows, *conversion_.target), encoding_.compression);
+    return true;
+  }
+
+  [[nodiscard]] std::vector<Frame> chosen_frames(std::vector<Frame> frames) const {
+    if (!frame_) return frames;
+    if (*frame_ >= std::ssize(frames)) {
+      throw Error(
+          fmt::format("there is no frame {}: it has {}", *frame_, counted(std::ssize(frames), "frame")))
+          .hint("--frame counts from 0");
+    }
+    std::swap(frames.front(), frames[*frame_]);
+    frames.resize(1);
+    return frames;
+  }
+
+  /// On `--palette`, or on one of their own when the format takes no truecolour.
+  std::vector<Frame> on_palette(std::vector<Frame> frames, Diagnostics& warnings, Workers& workers) const {
+    if (conversion_.target) return map_frames(std::move(frames), *conversion_.target, warnings, workers);
+    const auto is_indexed = [](const Frame& frame) { return frame.image.indexed(); };
+    if (!needs_indices(format_) || std::ranges::all_of(frames, is_indexed)) return frames;
+    const PalettePlan plan(histogram_of(frames, workers), conversion_.own_palette_rules(8));
+    if (!plan.fits()) {
+      warnings.warn(
+          fmt::format("quantised, as there are {}; choose the colours with --palette", plan.demand()));
+    }
+    return map_frames(std::move(frames), {plan.make(workers), conversion_.rules}, warnings, workers);
+  }
+
+  void write_frames(Context& context, const Input& input, const std::vector<Frame>& frames,
+                    Diagnostics& warnings) const {
+    const std::string_view extension = output_extension(format_);
+    const bool one_file = holds_animation(format_);
+    const std::vector<std::string> paths =
+        one_file ? std::vector{single_path(output, input, extension)}
+                 : frame_paths(output, input, frames, extension, conversion_.grid.has_value());
+    EncodeOptions options = encoding_;
+    for (size_t index = 0; index < paths.size(); ++index) {
+      options.name = full_names_ && !names_a_file(output)
+                         ? without_extension(context.files.reference(join_path(output, "file"), paths[index]))
+                         : file_stem(paths[index]);
+      if (format_ == OutputFormat::c) context.report.note += c_identifier(options.name) + ' ';
+      context.files.write(
+          paths[index], one_file
+                            ? encode_frames(frames, format_, options, warnings, context.workers)
+                            : encode_image(frames[index].image, format_, options, warnings, context.workers));
+    }
+    report_frames(input, frames, paths, context.report);
+  }
+
+  std::optional<OutputFormat> to_;
+  OutputFormat format_ = OutputFormat::png;
+  std::optional<int> frame_;
+  bool full_names_ = false;
+  Conversion conversion_;
+  EncodeOptions encoding_;
+};
+
+}  // namespace
+
+Command convert_command() {
+  return {.name = "convert",
+          .summary = "Convert images between formats, or onto a palette",
+          .example =
+              "scanloom convert art --to png -o build/png\n"
+              "scanloom convert photo.jpg -o title.pcx --palette game.pal --dither floyd\n"
+              "scanloom convert hero.png -o hero.bin --to rgb565",
+          .inputs_name = "INPUT...",
+          .inputs_help = "Images, folders or globs; an atlas or tileset .json is cut into its frames",
+          .output_help = "A folder, or a file for one input",
+          .make = [] { return std::make_unique<ConvertJob>(); }};
+}
+
+}  // namespace scanloom

@@ -1,0 +1,100 @@
+#include "scanloom/commands/convert/spr_output.hpp"
+
+#include <fmt/core.h>
+
+#include "scanloom/base/limits.hpp"
+#include "scanloom/formats/image/spr.hpp"
+#include "scanloom/formats/palette/palette_binary.hpp"
+#include "scanloom/jobs/batch.hpp"
+#include "scanloom/ops/cut_grid.hpp"
+#include "scanloom/ops/palette/map_frames.hpp"
+#include "scanloom/ops/palette/six_bit_merge.hpp"
+
+namespace scanloom {
+
+void check_spr_usage(const Conversion& conversion) {
+  if (conversion.grid && std::max(conversion.grid->w, conversion.grid->h) > limits::spr_side) {
+    throw Error::usage(
+        fmt::format("--grid {}x{} gives cells too large for SPR", conversion.grid->w, conversion.grid->h))
+        .hint(fmt::format("keep each side within {}", limits::spr_side));
+  }
+  if (conversion.rules.dither != Dither::none && conversion.palette_path.empty()) {
+    throw Error::usage("--dither needs --palette").hint("make one with `scanloom palette`");
+  }
+}
+
+void check_spr_sizes(const Conversion& conversion, const std::vector<Frame>& frames) {
+  if (conversion.grid) return;
+  for (const Frame& frame : frames) check_spr_size(frame.image.size());
+}
+
+Palette exact_spr_palette(const ColorHistogram& colors, const SharedPaletteRules& rules, Workers& workers) {
+  const PalettePlan plan(colors, rules);
+  if (!plan.fits()) {
+    throw Error(fmt::format("too many colours to convert exactly: {}", plan.demand()))
+        .hint(
+            "make a palette with `scanloom palette INPUT... --reserve 0 -o game.pal`, and map onto it with "
+            "--palette game.pal");
+  }
+  return plan.make(workers);
+}
+
+std::vector<Frame> with_spr_indices(std::vector<Frame> frames) {
+  for (Frame& frame : frames) frame.image = with_transparent_at_zero(std::move(frame.image));
+  return frames;
+}
+
+void warn_of_merged_entries(const Palette& palette, Diagnostics& warnings) {
+  if (const auto merge = six_bit_merge(std::span(palette.colors).subspan(1))) warnings.warn(*merge);
+}
+
+void write_sprs(Context& context, const Conversion& conversion, const std::string& output, const Input& input,
+                std::vector<Frame> frames) {
+  for (const Frame& frame : frames) {
+    const std::optional<std::string> warning = translucency_warning(frame.image, "opaque in an SPR");
+    if (!warning) continue;
+    context.diagnostics.warn(input.path + ": " + *warning);
+    break;
+  }
+  if (conversion.grid) frames = cut_grid(frames, *conversion.grid);
+  const std::vector<std::string> paths =
+      frame_paths(output, input, frames, ".spr", conversion.grid.has_value());
+  for (size_t index = 0; index < frames.size(); ++index) {
+    context.files.write(paths[index], encode_spr(frames[index].image));
+  }
+  report_frames(input, frames, paths, context.report);
+}
+
+void write_sprs_on(Context& context, const Conversion& conversion, const std::string& output,
+                   const Input& input, std::vector<Frame> frames, const TargetPalette& target) {
+  Diagnostics warnings;
+  frames = map_frames(std::move(frames), target, warnings, context.workers);
+  context.diagnostics.add_for_file(input.path, warnings);
+  write_sprs(context, conversion, output, input, std::move(frames));
+}
+
+void convert_to_sprs(Context& context, const Conversion& conversion, const std::string& output,
+                     const Input& input, std::vector<Frame> frames) {
+  check_spr_sizes(conversion, frames);
+  if (conversion.target) {
+    write_sprs_on(context, conversion, output, input, std::move(frames), *conversion.target);
+    return;
+  }
+  const int bits = conversion.read.pal_bits;
+  Palette palette;
+  if (share_one_palette(frames)) {
+    frames = with_spr_indices(std::move(frames));
+    palette = frames.front().image.palette();
+    Diagnostics warnings;
+    if (bits == 6) warn_of_merged_entries(palette, warnings);
+    context.diagnostics.add_for_file(input.path, warnings);
+    write_sprs(context, conversion, output, input, std::move(frames));
+  } else {
+    palette = exact_spr_palette(histogram_of(frames, context.workers), conversion.own_palette_rules(bits),
+                                context.workers);
+    write_sprs_on(context, conversion, output, input, std::move(frames), {palette, conversion.rules});
+  }
+  context.files.write(output_base(output, input) + ".pal", encode_vga_palette(palette, bits));
+}
+
+}  // namespace scanloom

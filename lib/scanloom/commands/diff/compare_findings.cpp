@@ -1,0 +1,90 @@
+#include "scanloom/commands/diff/compare_findings.hpp"
+
+#include <fmt/core.h>
+
+#include <functional>
+
+#include "scanloom/base/text.hpp"
+
+namespace scanloom {
+namespace {
+
+/// Such as "frame 2" or "frames 0, 1, 5 and 12 more".
+std::string frame_list(const std::vector<int>& frames) {
+  constexpr size_t most_listed = 8;
+  std::vector<std::string> numbers;
+  for (size_t i = 0; i < std::min(frames.size(), most_listed); ++i)
+    numbers.push_back(std::to_string(frames[i]));
+  const size_t others = frames.size() - numbers.size();
+  return fmt::format("{} {}{}", frames.size() == 1 ? "frame" : "frames", join(numbers, ", "),
+                     others > 0 ? fmt::format(" and {} more", others) : "");
+}
+
+/// The frames that both files have, and in which `property` differs.
+template <typename Property>
+std::vector<int> frames_differing_in(const ComparedFile& expected, const ComparedFile& actual,
+                                     Property property) {
+  std::vector<int> frames;
+  for (int frame = 0; frame < std::min(std::ssize(expected.frames), std::ssize(actual.frames)); ++frame) {
+    if (property(expected.frames[frame]) != property(actual.frames[frame])) frames.push_back(frame);
+  }
+  return frames;
+}
+
+Size compared_size(const ComparedFrame& frame) {
+  return frame.rows->layout().size;
+}
+
+}  // namespace
+
+std::vector<std::string> shape_findings(const ComparedFile& expected, const ComparedFile& actual) {
+  if (expected.palette_entries != actual.palette_entries) {
+    return {fmt::format("the number of entries was {} and is {}", expected.palette_entries,
+                        actual.palette_entries)};
+  }
+  std::vector<std::string> findings;
+  if (expected.frames.size() != actual.frames.size()) {
+    findings.push_back(fmt::format("it had {} and has {}", counted(std::ssize(expected.frames), "frame"),
+                                   actual.frames.size()));
+  }
+  if (const auto resized = frames_differing_in(expected, actual, compared_size); !resized.empty()) {
+    const Size before = compared_size(expected.frames[resized[0]]);
+    const Size after = compared_size(actual.frames[resized[0]]);
+    findings.push_back(fmt::format("the size was {}x{} and is {}x{}", before.w, before.h, after.w, after.h));
+  }
+  const auto retimed = frames_differing_in(expected, actual, std::mem_fn(&ComparedFrame::duration));
+  if (!retimed.empty() && expected.frames.size() > 1 && actual.frames.size() > 1) {
+    findings.push_back(fmt::format("the timing differs in {}: frame {} lasted {} ms and lasts {} ms",
+                                   frame_list(retimed), retimed[0], expected.frames[retimed[0]].duration,
+                                   actual.frames[retimed[0]].duration));
+  }
+  return findings;
+}
+
+std::vector<std::string> pixel_findings(const PixelChanges& changes, const std::vector<int>& frames,
+                                        bool has_colors) {
+  const Rect box = changes.box;
+  std::string finding = changes.pixels == 1 ? fmt::format("1 pixel differs at ({},{})", box.x, box.y)
+                                            : fmt::format("{} pixels differ within {}x{} at ({},{})",
+                                                          changes.pixels, box.w, box.h, box.x, box.y);
+  if (!frames.empty()) finding += ", in " + frame_list(frames);
+  if (!has_colors) return {finding};
+
+  if (changes.largest > 0) finding += ", by up to " + counted(changes.largest, "level");
+  std::vector<std::string> findings{finding};
+  if (changes.recolored > 0)
+    findings.push_back(fmt::format("the palette changed under {}", counted(changes.recolored, "pixel")));
+  if (changes.reindexed > 0) {
+    findings.push_back(fmt::format("only the index changed in {}, which --colors-only allows",
+                                   counted(changes.reindexed, "pixel")));
+  }
+  return findings;
+}
+
+std::string entry_finding(const PixelChanges& changes) {
+  const int first = changes.first.y * palette_picture_columns + changes.first.x;
+  return changes.pixels == 1 ? fmt::format("entry {} differs", first)
+                             : fmt::format("{} entries differ, from entry {} on", changes.pixels, first);
+}
+
+}  // namespace scanloom

@@ -1,0 +1,183 @@
+#include "scanloom/commands/diff/compare_pair.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "scanloom/base/limits.hpp"
+#include "scanloom/base/path.hpp"
+#include "scanloom/commands/diff/compare_findings.hpp"
+#include "scanloom/load/palettes.hpp"
+
+namespace scanloom {
+namespace {
+
+constexpr size_t most_explained_frames = 3;
+
+bool compares_palettes(const ComparePair& pair) {
+  return names_a_palette(pair.expected) || (pair.actual && names_a_palette(*pair.actual));
+}
+
+/// An SPR holds nothing but indices, and its palette is a file with a verdict of its own.
+bool compares_indices_alone(const ComparePair& pair) {
+  const bool has_both = pair.has_expected && pair.actual;
+  return file_extension(pair.expected) == ".spr" &&
+         file_extension(pair.actual.value_or(pair.expected)) == ".spr" &&
+         !(has_both && pair.options.rules.colors_only);
+}
+
+/// Not so for raw palettes of two formats, nor for SPRs that take their colours from the palettes beside
+/// them.
+bool same_bytes_mean_the_same(const ComparePair& pair, const std::string& actual) {
+  const std::string extension = file_extension(actual);
+  return extension == file_extension(pair.expected) && (extension != ".spr" || compares_indices_alone(pair));
+}
+
+/// Options that colour an SPR with `palette`, and with a ramp of greys past its end.
+ImageReadOptions reading_spr_with(Palette palette) {
+  for (int index = palette.size(); index < limits::palette_colors; ++index) {
+    const auto level = static_cast<uint8_t>(index);
+    palette.colors.push_back({level, level, level});
+  }
+  return {.palette = std::move(palette)};
+}
+
+ComparedFile open_compared(Loader& loader, const ComparePair& pair, const std::string& path, Bytes file,
+                           const ImageReadOptions& reading) {
+  return compares_palettes(pair) ? open_as_palette(loader, path, reading.pal_bits)
+                                 : open_as_pictures(loader, path, std::move(file), reading);
+}
+
+/// Adds up the changes of every frame. A frame that only one file has is all change.
+PixelChanges compare_frames(const OpenPair& files, const PixelRules& rules, Workers& workers,
+                            std::vector<int>& changed_frames) {
+  const size_t count = std::max(files.expected.frames.size(), files.actual.frames.size());
+  std::vector<PixelChanges> frames(count);
+  workers.for_each(count, [&](size_t index) {
+    const int frame = static_cast<int>(index);
+    frames[frame] = compare_rows(files.expected.rows(frame), files.actual.rows(frame), rules, workers);
+  });
+  PixelChanges changes;
+  for (size_t frame = 0; frame < count; ++frame) {
+    changes.add(frames[frame]);
+    if (count > 1 && frames[frame].pixels > 0) changed_frames.push_back(static_cast<int>(frame));
+  }
+  return changes;
+}
+
+Comparison judge_pair(const ComparePair& pair, const OpenPair& files, Workers& workers) {
+  Comparison result{pair.name};
+  const PixelChanges changes = compare_frames(files, pair.options.rules, workers, result.frames);
+  result.pixels = changes.pixels;
+  result.box = changes.box;
+  result.first = changes.first;
+  result.findings = shape_findings(files.expected, files.actual);
+  const bool same_shape = result.findings.empty();
+  if (!same_shape || changes.pixels > pair.options.max_pixels) result.verdict = Verdict::changed;
+  if (changes.pixels == 0) return result;
+
+  if (!compares_palettes(pair)) {
+    for (std::string& finding : pixel_findings(changes, result.frames, !compares_indices_alone(pair)))
+      result.findings.push_back(std::move(finding));
+  } else if (same_shape) {
+    result.findings.push_back(entry_finding(changes));
+  }
+  return result;
+}
+
+Grid<uint8_t> changed_pixels(const OpenPair& files, int frame, const PixelRules& rules, Workers& workers) {
+  const Image actual = whole_frame(files.actual, frame, workers);
+  const Grid<PixelMark> marks =
+      mark_changes(whole_frame(files.expected, frame, workers), actual, rules, actual.size());
+  Grid<uint8_t> changed(marks.size());
+  std::ranges::transform(marks.cells(), changed.cells().begin(),
+                         [](PixelMark mark) { return mark != PixelMark::same; });
+  return changed;
+}
+
+bool fits_in_memory(const ComparedFile& file) {
+  return file.frames[0].rows->layout().size.area() <= limits::image_pixels;
+}
+
+std::vector<std::string> explain_pair(Context& context, const ComparePair& pair, std::vector<int> frames) {
+  const OpenPair files = open_for_display(context.loader, pair);
+  if (!fits_in_memory(files.expected) || !fits_in_memory(files.actual)) return {};
+  const bool animated = !frames.empty();
+  frames.resize(animated ? std::min(frames.size(), most_explained_frames) : 1);
+  std::vector<std::string> why;
+  for (const int frame : frames) {
+    if (frame >= std::ssize(files.actual.frames)) break;
+    const Grid<uint8_t> changed = changed_pixels(files, frame, pair.options.rules, context.workers);
+    for (const std::string& line : pair.explain(context, changed, frame))
+      why.push_back(animated ? fmt::format("frame {}: {}", frame, line) : line);
+  }
+  return why;
+}
+
+/// Decodes every pixel, so that a damaged file never becomes a golden.
+void read_to_the_end(const ComparedFile& file, Workers& workers) {
+  for (const ComparedFrame& frame : file.frames) {
+    workers.for_each(band_count(frame.rows->layout().size),
+                     [&](size_t band) { frame.rows->read_band(static_cast<int>(band)); });
+  }
+}
+
+}  // namespace
+
+Comparison compare_pair(Context& context, const ComparePair& pair) {
+  if (!pair.actual)
+    return {.name = pair.name, .verdict = Verdict::missing, .findings = {"only the golden exists"}};
+  const ImageReadOptions reading = compares_indices_alone(pair) ? reading_spr_with({}) : pair.reading;
+  const auto open = [&](Loader& loader, const std::string& path, Bytes file) {
+    return open_compared(loader, pair, path, std::move(file), reading);
+  };
+  if (!pair.has_expected) {
+    read_to_the_end(open(context.loader, *pair.actual, context.files.read(*pair.actual)), context.workers);
+    return {.name = pair.name, .verdict = Verdict::added, .findings = {"there is no golden yet"}};
+  }
+
+  const std::array paths{pair.expected, *pair.actual};
+  std::array<Bytes, 2> bytes;
+  context.workers.for_each(2, [&](size_t side) { bytes.at(side) = context.files.read(paths.at(side)); });
+  if (bytes[0] == bytes[1] && same_bytes_mean_the_same(pair, paths[1])) {
+    open(context.loader, paths[1],
+         std::move(bytes[1]));  // Two copies of a file that is no image must not pass.
+    return {pair.name};
+  }
+  std::array<ComparedFile, 2> opened;
+  std::array<Diagnostics, 2> warnings;
+  context.workers.for_each(2, [&](size_t side) {
+    Loader loader(context.files, warnings.at(side), context.workers);
+    opened.at(side) = open(loader, paths.at(side), std::move(bytes.at(side)));
+  });
+  for (const Diagnostics& side : warnings) {
+    for (std::string& warning : side.warnings()) context.diagnostics.warn(std::move(warning));
+  }
+
+  Comparison result = judge_pair(pair, {std::move(opened[0]), std::move(opened[1])}, context.workers);
+  if (result.verdict == Verdict::changed && result.pixels > 0 && pair.explain)
+    result.why = explain_pair(context, pair, result.frames);
+  return result;
+}
+
+OpenPair open_for_display(Loader& loader, const ComparePair& pair) {
+  ImageReadOptions reading = pair.reading;
+  if (compares_indices_alone(pair)) {
+    const std::optional<std::string> palette =
+        reading.source_palette.empty() ? palette_beside(loader.files, pair.actual.value_or(pair.expected))
+                                       : reading.source_palette;
+    reading = reading_spr_with(palette ? load_palette(loader, *palette, reading.pal_bits) : Palette{});
+  }
+  const auto open = [&](const std::string& path) {
+    return open_compared(loader, pair, path, loader.files.read(path), reading);
+  };
+  return {pair.has_expected ? open(pair.expected) : ComparedFile{},
+          pair.actual ? open(*pair.actual) : ComparedFile{}};
+}
+
+Image whole_frame(const ComparedFile& file, int frame, Workers& workers) {
+  return frame < std::ssize(file.frames) ? collect_rows(*file.frames[frame].rows, workers) : Image{};
+}
+
+}  // namespace scanloom

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <functional>
+
+#include "scanloom/commands/diff/compare_options.hpp"
+#include "scanloom/jobs/job.hpp"
+#include "scanloom/load/compared_files.hpp"
+#include "scanloom/model/comparison.hpp"
+
+namespace scanloom {
+
+/// Says what lies under the pixels that are set in `changed`, which is the size of that frame of the actual
+/// file: a line for each cause. Calls for different pairs may come at once, each with a context of its own.
+using ExplainChanges =
+    std::function<std::vector<std::string>(Context& context, const Grid<uint8_t>& changed, int frame)>;
+
+/// A golden file and its counterpart, of which at least one exists.
+struct ComparePair {
+  /// Unique among the pairs; what reports call it.
+  std::string name;
+  /// Where the golden is, or where `--update` puts it.
+  std::string expected;
+  bool has_expected = true;
+  /// Nothing when the golden is obsolete.
+  std::optional<std::string> actual = {};
+  CompareOptions options = {};
+  ExplainChanges explain = {};
+  ImageReadOptions reading = {};
+};
+
+/// A pair's files, of which each frame can be read once.
+struct OpenPair {
+  ComparedFile expected;
+  ComparedFile actual;
+};
+
+/// A damaged file is an Error that names it.
+Comparison compare_pair(Context& context, const ComparePair& pair);
+
+/// Opens the files again to look at them. Two SPRs share one palette: the actual one's if it has one.
+OpenPair open_for_display(Loader& loader, const ComparePair& pair);
+/// A frame in memory, or an empty picture when the file has no such frame.
+Image whole_frame(const ComparedFile& file, int frame, Workers& workers);
+
+}  // namespace scanloom

@@ -1,0 +1,47 @@
+#include "scanloom/commands/frame_inputs.hpp"
+
+#include <fmt/core.h>
+
+#include <atomic>
+
+#include "scanloom/base/limits.hpp"
+#include "scanloom/jobs/fault_items.hpp"
+#include "scanloom/load/sheets.hpp"
+
+namespace scanloom {
+
+Plan FrameInputs::plan(Context& context, const std::vector<std::string>& arguments, Item item) {
+  files_ = context.files.expand(arguments, is_image_extension);
+  return {{std::move(item)},
+          [this](Context&, const std::vector<Note>&) { return Plan{fault_items(later_faults_)}; }};
+}
+
+std::vector<Sprite> FrameInputs::load(Context& context, const ImageReadOptions& options) {
+  std::vector<Sprite> sprites(files_.size());
+  std::vector<Diagnostics> warnings(files_.size());
+  std::vector<std::optional<Error>> faults(files_.size());
+  std::atomic<int64_t> pixels = 0;
+  context.workers.for_each(files_.size(), [&](size_t i) {
+    Loader loader(context.files, warnings[i], context.workers);
+    try {
+      sprites[i] = load_frames(loader, files_[i].path, options);
+    } catch (const Error& error) {
+      faults[i] = error.in(files_[i].path);
+    }
+    for (const Frame& frame : sprites[i].frames) pixels += frame.image.size().area();
+    if (pixels > limits::image_pixels) {
+      throw Error(fmt::format("the frames are over the limit of {} pixels in all", limits::image_pixels))
+          .hint("split them among several outputs");
+    }
+  });
+  for (size_t i = 0; i < files_.size(); ++i) {
+    for (std::string& warning : warnings[i].warnings()) context.diagnostics.warn(std::move(warning));
+    if (faults[i]) later_faults_.push_back(*faults[i]);
+  }
+  if (later_faults_.empty()) return sprites;
+  const Error first = later_faults_.front();
+  later_faults_.erase(later_faults_.begin());
+  throw Error(first);
+}
+
+}  // namespace scanloom

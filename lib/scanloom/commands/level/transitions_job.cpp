@@ -1,0 +1,271 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <climits>
+#include <cmath>
+
+#include "scanloom/base/limits.hpp"
+#include "scanloom/base/path.hpp"
+#include "scanloom/base/text.hpp"
+#include "scanloom/commands/compression_option.hpp"
+#include "scanloom/commands/level/terrain_files.hpp"
+#include "scanloom/jobs/batch.hpp"
+#include "scanloom/load/images.hpp"
+#include "scanloom/model/pixels.hpp"
+#include "scanloom/ops/terrain/transitions.hpp"
+
+namespace scanloom {
+namespace {
+
+/// The values of `--outline` or `--shadow`: a colour for every terrain, and colours for named ones.
+class TerrainColors {
+ public:
+  explicit TerrainColors(std::string option) : option_(std::move(option)) {}
+
+  void declare(Options& options, std::string_view help) {
+    Option& option = options.add(option_, Option::Type::text, "[NAME=]COLOR", help);
+    option.repeats = true;
+    option.set = [this](const std::string& value) {
+      const size_t sign = value.rfind('=');
+      if (sign == std::string::npos) {
+        shared_ = Options::color_value(value);
+      } else {
+        named_.emplace_back(value.substr(0, sign), Options::color_value(value.substr(sign + 1)));
+      }
+    };
+  }
+
+  void check_names(const std::vector<std::string>& sheets) const {
+    for (const auto& entry : named_) {
+      if (std::ranges::any_of(sheets,
+                              [&](const auto& name) { return equal_ignoring_case(name, entry.first); }))
+        continue;
+      throw Error::usage(fmt::format("--{}: no terrain with fringes is named \"{}\"", option_, entry.first))
+          .hint(suggest(entry.first, {sheets.begin(), sheets.end()}));
+    }
+  }
+
+  [[nodiscard]] std::optional<Rgba> color_for(const std::string& terrain) const {
+    std::optional<Rgba> color = shared_;
+    for (const auto& entry : named_) {
+      if (equal_ignoring_case(entry.first, terrain)) color = entry.second;
+    }
+    return color && color->a == 0 ? std::nullopt : color;
+  }
+
+ private:
+  std::string option_;
+  std::optional<Rgba> shared_;
+  std::vector<std::pair<std::string, Rgba>> named_;
+};
+
+void check_terrain_names(const std::vector<Input>& textures) {
+  if (textures.size() > limits::terrains) {
+    throw Error(fmt::format("{} textures are over the limit of {}", textures.size(), limits::terrains))
+        .in(textures.back().path);
+  }
+  for (auto texture = textures.begin(); texture != textures.end(); ++texture) {
+    const auto twin = std::find_if(textures.begin(), texture, [&](const Input& other) {
+      return equal_ignoring_case(file_stem(other.path), file_stem(texture->path));
+    });
+    if (twin == texture) continue;
+    throw Error(fmt::format("{} already names a terrain \"{}\"", twin->path, file_stem(twin->path)))
+        .in(texture->path)
+        .hint("rename one");
+  }
+}
+
+void check_texture_size(Size size, bool iso) {
+  if (std::min(size.w, size.h) < least_terrain_tile) {
+    throw Error(fmt::format("{}x{} leaves no room for a fringe", size.w, size.h))
+        .hint(fmt::format("a texture is at least {0}x{0}", least_terrain_tile));
+  }
+  if (iso && size.w != size.h) {
+    throw Error(
+        fmt::format("--iso takes a square texture, seen from above, and this is {}x{}", size.w, size.h))
+        .hint("an N x N texture gives 2N x N diamonds");
+  }
+}
+
+std::vector<Image> load_terrain_textures(Loader& loader, const std::vector<Input>& inputs, bool iso) {
+  std::vector<Image> textures;
+  for (const Input& input : inputs) {
+    textures.push_back(load_image(loader, input.path));
+    const Size size = textures.back().size();
+    const Size first = textures.front().size();
+    in_file(input.path, [&] { check_texture_size(size, iso); });
+    if (size == first) continue;
+    throw Error(fmt::format("it is {}x{}, and {} is {}x{}", size.w, size.h, inputs[0].path, first.w, first.h))
+        .in(input.path)
+        .hint("give textures of one size");
+  }
+  return textures;
+}
+
+int to_thousandths(double share) {
+  return static_cast<int>(std::lround(share * 1000));
+}
+
+class TransitionsJob : public Job {
+ public:
+  void declare(Options& options) override {
+    options.choice("layout", layout_, sheet_layout_names(),
+                   "Overlays by precedence (the default), 47-tile blobs, a dual grid, or a road or river of "
+                   "each texture");
+    options.flag("iso", iso_, "Make 2N x N diamonds of N x N textures");
+    options.choice("edge", edge_, {"hard", "dither", "soft"}, "How a fringe ends (default hard)");
+    options.integer("seed", seed_, 0, INT_MAX, "Chooses the fringes (default 0)");
+    options.number("depth", depth_, 0.1, 0.4,
+                   "A fringe's usual depth, as a share of the tile (default 0.25)");
+    options.number("width", width_, 0.2, 0.8,
+                   "A road's or river's width, as a share of the tile (default 0.5)");
+    options.number("roughness", roughness_, 0, 1, "From a ruled line to a ragged one (default 0.5)");
+    options.integer("variants", variants_, 1, limits::terrain_variants,
+                    "Draw each tile in this many ways, so that long coasts do not repeat (default 1)");
+    outlines_.declare(options, "Outline every terrain, or the named one");
+    shadows_.declare(options, "Cast a shadow from every terrain, or the named one");
+    options.input_path("mask", "FILE|DIR", mask_,
+                       "A hand-drawn sheet of masks, or a folder of them named as the terrains");
+    declare_compression(options, compression_);
+  }
+
+  Plan plan(Context& context) override {
+    check_options();
+    textures_ = context.files.expand(inputs, is_image_extension);
+    check_terrain_names(textures_);
+    std::vector<std::string> paths;
+    for (const Input& texture : textures_) {
+      paths.push_back(texture.path);
+      names_.push_back(file_stem(texture.path));
+    }
+    const bool ways = is_way_layout(layout_);
+    const std::vector<std::string> with_sheets(names_.begin() + (ways ? 0 : 1), names_.end());
+    outlines_.check_names(with_sheets);
+    shadows_.check_names(with_sheets);
+    if (ways)
+      return plan_each(textures_, [this](Context& item, const Input& input) { make_way(item, input); });
+    return {{{paths.front(), [this](Context& item) { make_terrain(item); }, join(paths, "\n")}}};
+  }
+
+ private:
+  void check_options() const {
+    if (names_a_file(output))
+      throw Error::usage("-o names a file, and transitions writes several").hint("give a folder");
+    if (width_ && !is_way_layout(layout_)) throw Error::usage("--width goes with --layout road or river");
+    if (depth_ && layout_ != SheetLayout::precedence && layout_ != SheetLayout::blob) {
+      throw Error::usage("--depth goes with --layout precedence or blob")
+          .hint(layout_ == SheetLayout::dual ? "dual tiles meet half way" : "use --width");
+    }
+  }
+
+  /// On their shared palette where that can hold the tiles, and else as RGBA.
+  std::vector<Image> paintable_textures(Context& context, const std::vector<Input>& files) const {
+    std::vector<Image> textures = load_terrain_textures(context.loader, files, iso_);
+    std::optional<std::vector<Image>> indexed = on_shared_palette(textures);
+    if (indexed) {
+      const bool soft = edge_ == EdgeKind::soft;
+      if (!soft && indexed->front().palette().transparent_index()) return std::move(*indexed);
+      context.diagnostics.warn(
+          fmt::format("{}: the tiles are RGBA, because {}", files[0].path,
+                      soft ? "a palette cannot hold soft edges; --edge dither keeps the indices"
+                           : "the textures use all 256 entries; leave one free for transparency"));
+    }
+    for (Image& texture : textures) texture = to_rgba(texture);
+    return textures;
+  }
+
+  /// Empty when the terrain's fringes are generated.
+  std::string mask_path(Files& files, const std::string& name) const {
+    if (mask_.empty() || !files.is_folder(mask_)) return mask_;
+    std::string found;
+    for (const Input& mask : files.expand({mask_}, is_image_extension)) {
+      const auto is_its_name = [&](const std::string& terrain) {
+        return equal_ignoring_case(file_stem(mask.path), terrain);
+      };
+      if (is_its_name(name)) found = mask.path;
+      if (std::ranges::any_of(names_, is_its_name)) continue;
+      throw Error("no terrain has this mask's name")
+          .in(mask.path)
+          .hint(suggest(file_stem(mask.path), {names_.begin(), names_.end()}));
+    }
+    return found;
+  }
+
+  SheetRecipe recipe_for(Context& context, const std::string& name, Size texture) const {
+    SheetRecipe recipe{
+        layout_,   {texture, iso_},           {.edge = edge_, .seed = terrain_seed(seed_, name)},
+        variants_, outlines_.color_for(name), shadows_.color_for(name)};
+    if (depth_) recipe.fringe.depth = to_thousandths(*depth_);
+    if (width_) recipe.fringe.width = to_thousandths(*width_);
+    if (roughness_) recipe.fringe.roughness = to_thousandths(*roughness_);
+    if (const std::string path = mask_path(context.files, name); !path.empty()) {
+      recipe.mask =
+          in_file(path, [&] { return MaskSheet(load_image(context.loader, path), recipe.shape, layout_); });
+      recipe.variants = std::max(recipe.variants, recipe.mask->variants());
+    }
+    return recipe;
+  }
+
+  void make_terrain(Context& context) const {
+    const std::vector<Image> textures = paintable_textures(context, textures_);
+    const TileShape shape{textures[0].size(), iso_};
+    TerrainSheets made{{layout_, iso_, shape.size(), variants_, "terrain.base.png", {{names_[0]}}}};
+    std::vector<SheetRecipe> recipes;
+    for (size_t n = 1; n < names_.size(); ++n) {
+      recipes.push_back(recipe_for(context, names_[n], shape.texture));
+      made.set.variants = std::max(made.set.variants, recipes.back().variants);
+      made.set.terrains.push_back({names_[n], names_[n] + ".png"});
+    }
+    const Size stack = stack_grid(made.set);
+    limits::check(stack.area() * shape.size().area(), limits::image_pixels, "pixels in all the tiles");
+    made.bases = base_tiles(textures, shape);
+    made.sheets.resize(recipes.size());
+    context.workers.for_each(recipes.size(), [&](size_t n) {
+      recipes[n].variants = made.set.variants;
+      made.sheets[n] = transition_sheet(textures[n + 1], recipes[n]);
+    });
+    save_terrain_files(context, output, made, compression_);
+    // A folder or a glob chooses the order by name, which is seldom what was meant.
+    if (inputs.size() < names_.size())
+      context.report.text = fmt::format("precedence, lowest first: {}\n", join(names_, ", "));
+  }
+
+  void make_way(Context& context, const Input& input) const {
+    const Image texture = paintable_textures(context, {input})[0];
+    const SheetRecipe recipe = recipe_for(context, file_stem(input.path), texture.size());
+    save_way_files(context, output_base(output, input), transition_sheet(texture, recipe), recipe.shape,
+                   compression_);
+  }
+
+  SheetLayout layout_ = SheetLayout::precedence;
+  bool iso_ = false;
+  EdgeKind edge_ = EdgeKind::hard;
+  int seed_ = 0;
+  std::optional<double> depth_;
+  std::optional<double> width_;
+  std::optional<double> roughness_;
+  int variants_ = 1;
+  TerrainColors outlines_{"outline"};
+  TerrainColors shadows_{"shadow"};
+  std::string mask_;
+  Compression compression_ = Compression::fast;
+
+  std::vector<Input> textures_;
+  std::vector<std::string> names_;
+};
+
+}  // namespace
+
+Command transitions_command() {
+  return {.name = "transitions",
+          .summary = "Make the tiles that blend terrains, or roads and rivers, from seamless textures",
+          .example =
+              "scanloom transitions water.png sand.png grass.png -o terrain --variants 4\n"
+              "scanloom transitions dirt.png --layout road --iso -o roads",
+          .inputs_name = "TERRAIN...",
+          .inputs_help = "Seamless textures of one size, lowest precedence first",
+          .output_help = "The folder for the tiles",
+          .make = [] { return std::make_unique<TransitionsJob>(); }};
+}
+
+}  // namespace scanloom

@@ -1,0 +1,97 @@
+#include "scanloom/commands/render/render_causes.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "scanloom/base/limits.hpp"
+#include "scanloom/base/path.hpp"
+#include "scanloom/commands/render/render_job.hpp"
+#include "scanloom/commands/render/render_shot.hpp"
+
+namespace scanloom {
+namespace {
+
+Rect box_of_changes(const Grid<uint8_t>& changed, Rect within) {
+  Rect box;
+  for (int y = within.y; y < within.bottom(); ++y) {
+    for (int x = within.x; x < within.right(); ++x) {
+      if (changed[{x, y}] != 0) box = unite(box, {x - within.x, y - within.y, 1, 1});
+    }
+  }
+  return box;
+}
+
+/// Traces the changes of the frame that starts at column `left` back to the view's own pixels.
+std::vector<Cause> causes_in_frame(const RenderShot& shot, int64_t time, const Grid<uint8_t>& changed,
+                                   int left) {
+  const Size size = shot.frame_size();
+  const Rect box = box_of_changes(changed, Rect::at({left, 0}, size));
+  if (box.empty()) return {};
+  const std::vector<int> columns = nearest_samples(shot.area.w, size.w, shot.scale.x);
+  const std::vector<int> rows = nearest_samples(shot.area.h, size.h, shot.scale.y);
+  const Point corner{columns[box.x], rows[box.y]};
+  const Size traced_size{columns[box.right() - 1] - corner.x + 1, rows[box.bottom() - 1] - corner.y + 1};
+  if (traced_size.area() > limits::image_pixels) return {};
+
+  Grid<uint8_t> traced(traced_size);
+  int64_t output_pixels = 0;
+  for (int y = box.y; y < box.bottom(); ++y) {
+    for (int x = box.x; x < box.right(); ++x) {
+      if (changed[{left + x, y}] == 0) continue;
+      traced[Point{columns[x], rows[y]} - corner] = 1;
+      ++output_pixels;
+    }
+  }
+  const int64_t view_pixels = std::ranges::count(traced.cells(), 1);
+  std::vector<Cause> causes = shot.view->explain(traced, shot.area.corner() + corner, time);
+  for (Cause& cause : causes) cause.pixels = cause.pixels * output_pixels / view_pixels;
+  return causes;
+}
+
+/// The causes in `moments`, whose frames lie side by side in `changed`.
+std::vector<Cause> causes_side_by_side(const RenderShot& shot, std::span<const Moment> moments,
+                                       const Grid<uint8_t>& changed) {
+  const Size size = shot.frame_size();
+  if (changed.height() != size.h || changed.width() != size.w * std::ssize(moments)) return {};
+  std::vector<Cause> all;
+  std::map<std::pair<std::string, std::string>, size_t> positions;
+  for (int i = 0; i < std::ssize(moments); ++i) {
+    for (const Cause& cause : causes_in_frame(shot, moments[i].time, changed, i * size.w)) {
+      const auto [entry, is_new] = positions.try_emplace({cause.what, cause.file}, all.size());
+      if (is_new) all.push_back({0, cause.what, cause.file});
+      all[entry->second].pixels += cause.pixels;
+    }
+  }
+  std::ranges::stable_sort(all, std::greater{}, &Cause::pixels);
+  return all;
+}
+
+/// Whether `output` could be one of the subject's, which is known without opening it.
+bool may_have_rendered(const RenderSubject& subject, const RenderOptions& options,
+                       const std::string& output) {
+  if (!options.series) return normal_path(subject.output) == output;
+  return output.starts_with(without_extension(normal_path(subject.output)));
+}
+
+}  // namespace
+
+std::vector<Cause> render_causes(const Job& job, Context& context, const std::string& output,
+                                 const Grid<uint8_t>& changed, int frame) {
+  const auto* render = dynamic_cast<const RenderJob*>(&job);
+  if (render == nullptr) return {};
+  RenderOptions options = render->options();
+  options.settle(job.output);
+  const std::string wanted = normal_path(output);
+  for (const RenderSubject& subject : list_render_subjects(context.files, job.inputs, job.output, options)) {
+    if (!may_have_rendered(subject, options, wanted)) continue;
+    const RenderShot shot = set_up_shot(context.loader, subject, options);
+    if (options.filmstrip) return causes_side_by_side(shot, shot.moments, changed);
+    for (int i = 0; i < std::ssize(shot.moments); ++i) {
+      if (options.series ? normal_path(series_frame_path(subject, i)) == wanted : i == frame)
+        return causes_side_by_side(shot, {&shot.moments[i], 1}, changed);
+    }
+  }
+  return {};
+}
+
+}  // namespace scanloom

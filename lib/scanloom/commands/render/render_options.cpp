@@ -1,0 +1,79 @@
+#include "scanloom/commands/render/render_options.hpp"
+
+#include "scanloom/base/error.hpp"
+#include "scanloom/base/limits.hpp"
+#include "scanloom/base/path.hpp"
+#include "scanloom/commands/compression_option.hpp"
+#include "scanloom/commands/map_edge_options.hpp"
+#include "scanloom/jobs/batch.hpp"
+#include "scanloom/model/scene/clip.hpp"
+
+namespace scanloom {
+namespace {
+
+RenderOptions::Format render_format_of(const std::string& output) {
+  const std::string extension = file_extension(output);
+  if (extension == ".png") return RenderOptions::Format::png;
+  if (extension == ".gif") return RenderOptions::Format::gif;
+  throw Error::usage("render writes .png and .gif, not " + extension)
+      .in(output)
+      .hint("render a PNG and convert it, or end a folder's name with /");
+}
+
+}  // namespace
+
+void RenderOptions::declare(Options& options) {
+  options.choice("to", format, {"png", "gif"}, "The format when -o is a folder (default png)");
+  options.number("scale", scale, 0.0001, 4096, "Enlarge or reduce by this factor, nearest-neighbour");
+  options.integer("tilesize", tile_size, 1, limits::tile_side,
+                  "Scale a map to cells of this size; overrides --scale");
+  options.integer("size", size, 1, limits::image_side,
+                  "Reduce to fit a square of this side; overrides --scale and --tilesize");
+  options.flag("no-smoothing", no_smoothing, "Accepted for tmxrasterizer scripts; nothing is ever smoothed");
+  options.rect("region", region, "Only this part, in the picture's pixels before scaling");
+  options.flag("fit", fit, "Exactly the drawn pixels: no blank border, and tall tiles uncropped");
+  options.color("background", background, "The colour behind whatever is transparent");
+
+  options.text("hide-layer", "NAME", map_look.hidden, "Of a map: leave out this layer or group");
+  options.text("show-layer", "NAME", map_look.shown, "Of a map: draw only the layers or groups named so");
+  options.flag("ignore-visibility", map_look.ignore_visibility, "Of a map: draw its hidden layers too");
+  options.flag("show-grid", show_grid, "Of a map: outline the cells and write their coordinates");
+  declare_map_edges(options, map_look.edges);
+
+  options.integer("advance-animations", start, 0, INT32_MAX,
+                  "The instant to show or start at, in ms (default 0)");
+  options.integer("duration", duration, 1, INT32_MAX,
+                  "An animation's length in ms (default: one whole loop)");
+  options.number("fps", fps, 0.01, 1000, "An animation's frames a second (default: a frame for each change)");
+  options.flag("series", series, "Animate as numbered PNGs: NAME1.png, NAME2.png, ...");
+  options.flag("filmstrip", filmstrip, "Animate as one PNG with the frames side by side");
+
+  options.input_path("palette", "FILE", palette,
+                     "The palette of SPR files (default: the scene's, or the .pal beside them)");
+  options.add_choice("pal-bits", {"6", "8"}, "The depth of a raw .pal (default 6)",
+                     [this](size_t index) { pal_bits = index == 0 ? 6 : 8; });
+  options.integer("frame", frame, 0, limits::tileset_tiles,
+                  "Of a sprite, atlas or tileset: only this frame, from 0");
+  options.text("animation", "NAME", animation, "Of a sprite or atlas: only this named animation");
+  options.integer("frame-duration", frame_duration, 1, longest_frame_duration,
+                  "Of a sprite: each frame's length in ms (default: its own, else 100)");
+  declare_compression(options, compression);
+}
+
+void RenderOptions::settle(const std::string& output) {
+  if (names_a_file(output)) {
+    if (format && format != render_format_of(output)) throw Error::usage("--to disagrees with -o " + output);
+    format = render_format_of(output);
+  }
+  if (series && filmstrip) throw Error::usage("--series and --filmstrip do not go together");
+  if (gif() && (series || filmstrip)) throw Error::usage("--series and --filmstrip write PNG, not GIF");
+  if ((duration || fps) && !animated()) {
+    throw Error::usage("--duration and --fps need an animated output")
+        .hint("write a .gif, or add --series or --filmstrip");
+  }
+  if (gif() && fps > 50)
+    throw Error::usage("a GIF plays at most 50 frames a second").hint("lower --fps, or use --series");
+  if (frame && !animation.empty()) throw Error::usage("--frame and --animation do not go together");
+}
+
+}  // namespace scanloom

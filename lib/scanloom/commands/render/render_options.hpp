@@ -1,0 +1,51 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "scanloom/formats/compression.hpp"
+#include "scanloom/jobs/options.hpp"
+#include "scanloom/render/map/map_view.hpp"
+
+namespace scanloom {
+
+/// The options of `render`.
+struct RenderOptions {
+  enum class Format { png, gif };
+
+  std::optional<Format> format;
+  Compression compression = Compression::fast;
+
+  double scale = 1;
+  std::optional<int> tile_size;
+  std::optional<int> size;
+  bool no_smoothing = false;
+  std::optional<Rect> region;
+  bool fit = false;
+  std::optional<Rgba> background;
+
+  MapLook map_look;
+  bool show_grid = false;
+
+  int start = 0;
+  std::optional<int> duration;
+  std::optional<double> fps;
+  bool series = false;
+  bool filmstrip = false;
+
+  std::string palette;
+  int pal_bits = 6;
+  std::optional<int> frame;
+  std::string animation;
+  std::optional<int> frame_duration;
+
+  void declare(Options& options);
+  /// Takes the format from `-o` when that names a file, and throws when options do not go together.
+  void settle(const std::string& output);
+
+  [[nodiscard]] bool gif() const { return format == Format::gif; }
+  /// Whether the output shows a stretch of time and not one instant.
+  [[nodiscard]] bool animated() const { return gif() || series || filmstrip; }
+};
+
+}  // namespace scanloom

@@ -1,0 +1,142 @@
+#include "scanloom/commands/render/render_subject.hpp"
+
+#include <map>
+
+#include "scanloom/base/path.hpp"
+#include "scanloom/formats/map/tiled/tiled_reader.hpp"
+#include "scanloom/formats/sheet/atlas_json.hpp"
+#include "scanloom/formats/sheet/tile_sheet_json.hpp"
+#include "scanloom/jobs/batch.hpp"
+#include "scanloom/load/clips.hpp"
+#include "scanloom/load/maps.hpp"
+#include "scanloom/load/scenes.hpp"
+#include "scanloom/load/sheets.hpp"
+#include "scanloom/load/tiled_frames.hpp"
+#include "scanloom/render/clip_view.hpp"
+
+namespace scanloom {
+namespace {
+
+bool is_renderable_extension(std::string_view extension) {
+  return is_frames_extension(extension) || extension == ".tmx" || extension == ".tmj";
+}
+
+bool is_named_as_image(const Input& input) {
+  return is_image_extension(file_extension(input.path));
+}
+
+/// `hero/walk.spr` for `hero/walk3.spr`; empty for a file that is no numbered image.
+std::string series_of_input(const Input& input) {
+  const std::string stem = file_stem(input.name);
+  const std::string series = series_name(stem);
+  if (!is_named_as_image(input) || series == stem || series.empty()) return "";
+  return join_path(parent_folder(input.name), series + file_extension(input.name));
+}
+
+std::vector<RenderSubject> subjects_in_folder(const std::vector<Input>& inputs, const std::string& folder,
+                                              const RenderOptions& options) {
+  const auto output_of = [&](const std::string& name) {
+    return output_base(folder, {name, name}) + (options.gif() ? ".gif" : ".png");
+  };
+  std::vector<RenderSubject> subjects;
+  std::map<std::pair<std::string, std::string>, size_t> position_of_series;
+  for (const Input& input : inputs) {
+    const std::string series = options.animated() ? series_of_input(input) : "";
+    if (!series.empty()) {
+      const auto [entry, is_new] =
+          position_of_series.try_emplace({parent_folder(input.path), series}, subjects.size());
+      if (!is_new) {
+        subjects[entry->second].paths.push_back(input.path);
+        subjects[entry->second].output = output_of(series);
+        continue;
+      }
+    }
+    subjects.push_back({{input.path}, output_of(input.name)});
+  }
+  return subjects;
+}
+
+ImageReadOptions render_read_options(const RenderOptions& options) {
+  return {options.palette, options.pal_bits};
+}
+
+/// For anything but a bare map.
+void refuse_map_options(const RenderOptions& options, bool has_layers) {
+  const MapLook& look = options.map_look;
+  if (look.edges.crop || look.edges.wrap_x || options.show_grid)
+    throw Error("--show-grid, --crop-edges and --wrap are for maps, not for scenes or sprites");
+  if (!has_layers && (!look.hidden.empty() || !look.shown.empty() || look.ignore_visibility))
+    throw Error("--hide-layer, --show-layer and --ignore-visibility are for maps, and scenes that have one");
+}
+
+OpenedView open_bare_sprite(Loader& loader, const RenderSubject& subject, const RenderOptions& options) {
+  refuse_map_options(options, false);
+  ClipSource source{subject.paths, options.animation};
+  if (options.frame) source.frames = {*options.frame};
+  if (options.frame_duration) source.durations = {*options.frame_duration};
+  return {clip_view(load_clip(loader, source, render_read_options(options)))};
+}
+
+void refuse_sprite_options(const RenderOptions& options) {
+  if (!options.frame && options.animation.empty() && !options.frame_duration) return;
+  throw Error("--frame, --animation and --frame-duration are for sprites, not for maps or scenes")
+      .hint("choose an instant with --advance-animations");
+}
+
+/// `Content` is the bytes of the file, or its JSON.
+template <typename Content>
+OpenedView open_map_subject(Loader& loader, const std::string& path, const Content& content,
+                            const RenderOptions& options) {
+  refuse_sprite_options(options);
+  Diagnostics warnings;
+  TileMap map = read_tiled_map(content, warnings);
+  std::unique_ptr<DrawnMap> view = map_view(
+      complete_map(loader, path, std::move(map), render_read_options(options)), options.map_look, warnings);
+  loader.diagnostics.add_for_file(path, warnings);
+  const MapFrame* frame = &view->frame();
+  return {std::move(view), frame};
+}
+
+OpenedView open_scene_subject(Loader& loader, const std::string& path, const Json& document,
+                              const RenderOptions& options) {
+  refuse_sprite_options(options);
+  refuse_map_options(options, document.find("map") != nullptr);
+  return {open_scene(loader, path, document, render_read_options(options), options.map_look)};
+}
+
+std::string way_to_draw(const Json& document) {
+  if (document.find("legend") != nullptr) return "make a level into a map with `scanloom level` first";
+  if (document.find("terrains") != nullptr) return "draw the terrain.preview.tmx beside it";
+  if (document.find("crc") != nullptr)
+    return R"(draw a block map with the scene {"view": "blocks", "size": [640, 480], "heightmap": IMAGE})";
+  return R"(a scene needs a "view": flat, raycast or blocks)";
+}
+
+}  // namespace
+
+std::vector<RenderSubject> list_render_subjects(Files& files, const std::vector<std::string>& inputs,
+                                                const std::string& output, const RenderOptions& options) {
+  const std::vector<Input> found = files.expand(inputs, is_renderable_extension);
+  if (!names_a_file(output)) return subjects_in_folder(found, output, options);
+  if (!options.animated() || !std::ranges::all_of(found, is_named_as_image))
+    check_one_input_for_file(output, found);
+  RenderSubject subject{{}, output};
+  for (const Input& input : found) subject.paths.push_back(input.path);
+  return {subject};
+}
+
+OpenedView open_render_subject(Loader& loader, const RenderSubject& subject, const RenderOptions& options) {
+  const std::string& path = subject.paths.front();
+  if (is_image_extension(file_extension(path)) || names_tiled_tileset(path))
+    return open_bare_sprite(loader, subject, options);
+  const Bytes bytes = loader.files.read(path);
+  if (image_format_of(bytes, file_extension(path))) return open_bare_sprite(loader, subject, options);
+  if (looks_like_xml(bytes)) return open_map_subject(loader, path, bytes, options);
+  const Json document = Json::parse(bytes);
+  if (document.find("view") != nullptr) return open_scene_subject(loader, path, document, options);
+  if (is_tiled_map(document)) return open_map_subject(loader, path, document, options);
+  if (is_tile_sheet(document) || is_atlas_json(document)) return open_bare_sprite(loader, subject, options);
+  throw Error("this JSON is not a scene, a Tiled map, an atlas or a tileset").hint(way_to_draw(document));
+}
+
+}  // namespace scanloom

@@ -1,0 +1,106 @@
+#include "scanloom/formats/heightmap/heightmap_json.hpp"
+
+#include <fmt/core.h>
+
+#include <limits>
+
+#include "scanloom/base/limits.hpp"
+#include "scanloom/model/json_values.hpp"
+
+namespace scanloom {
+namespace {
+
+const std::string& read_hex_digits(const JsonField& field, size_t count) {
+  const std::string& digits = field.text();
+  if (digits.size() != count || digits.find_first_not_of("0123456789abcdef") != std::string::npos) {
+    throw field.expected(fmt::format("{} lower-case hex digits", count));
+  }
+  return digits;
+}
+
+MapIdentity read_map_identity(const JsonField& root) {
+  return {{root["width"].integer(1, limits::image_side), root["height"].integer(1, limits::image_side)},
+          static_cast<uint32_t>(std::stoul(read_hex_digits(root["crc"], 8), nullptr, 16)),
+          read_hex_digits(root["hash"], 32)};
+}
+
+Json map_identity_json(const MapIdentity& identity) {
+  return Json::object({{"version", 1},
+                       {"crc", crc_text(identity.crc)},
+                       {"hash", identity.hash},
+                       {"width", identity.size.w},
+                       {"height", identity.size.h}});
+}
+
+double read_map_measure(const JsonField& field) {
+  return field.number(0, std::numeric_limits<float>::max());
+}
+
+}  // namespace
+
+std::vector<std::string_view> catalog_order_names() {
+  return {"name", "size"};
+}
+
+bool is_map_description(const Json& document) {
+  return document.find("crc") != nullptr && document.find("cubes") != nullptr;
+}
+
+MapDescription read_map_description(const Json& document) {
+  const JsonField root(document);
+  root.allow_document_keys(
+      {"crc", "hash", "width", "height", "height-scale", "start", "camera", "cubes", "preview"});
+  const JsonField camera = root["camera"];
+  camera.allow_keys({"at", "fov", "aspect"});
+  const std::vector<JsonField> at = camera["at"].items(3);
+
+  MapDescription map{read_map_identity(root)};
+  map.viewing = {read_map_measure(root["height-scale"]), read_map_measure(camera["fov"]),
+                 read_map_measure(camera["aspect"])};
+  map.camera = {read_map_measure(at[0]), read_map_measure(at[1]), read_map_measure(at[2])};
+  for (const JsonField& cube : root["cubes"].items()) map.cubes.push_back(read_point(cube));
+  map.preview = root["preview"].text();
+  return map;
+}
+
+Json write_map_description(const MapDescription& map) {
+  Json cubes = Json::array();
+  for (const Point cube : map.cubes) cubes.push(to_json(cube));
+  Json document = map_identity_json(map.identity);
+  document.add("height-scale", map.viewing.height_scale);
+  document.add("start", to_json(start_cell(map.identity.size)));
+  document.add("camera", Json::object({{"at", Json::array({map.camera.x, map.camera.y, map.camera.z})},
+                                       {"fov", map.viewing.fov},
+                                       {"aspect", map.viewing.aspect}}));
+  document.add("cubes", std::move(cubes));
+  document.add("preview", map.preview);
+  return document;
+}
+
+MapRecord read_map_record(const Json& document) {
+  const JsonField root(document);
+  root.allow_document_keys({"crc", "hash", "width", "height", "seconds"});
+  MapRecord record{read_map_identity(root)};
+  if (const auto seconds = root.find("seconds"); seconds && !seconds->value().is_null()) {
+    record.seconds = seconds->number(least_record_seconds, most_record_seconds);
+  }
+  return record;
+}
+
+Json write_map_record(const MapRecord& record) {
+  Json document = map_identity_json(record.identity);
+  document.add("seconds", record.seconds ? Json(*record.seconds) : Json());
+  return document;
+}
+
+CatalogOrder read_catalog_settings(const Json& document) {
+  const JsonField root(document);
+  root.allow_document_keys({"sort"});
+  return static_cast<CatalogOrder>(root["sort"].choice(catalog_order_names()));
+}
+
+Json write_catalog_settings(CatalogOrder order) {
+  return Json::object({{"version", 1}, {"sort", catalog_order_names().at(static_cast<size_t>(order))}});
+}
+
+}  // namespace scanloom

@@ -1,0 +1,53 @@
+#pragma once
+
+// The three JSON files of block maps:
+//   a map     { "crc", "hash", "width", "height", "height-scale", "start": [x, y],
+//               "camera": { "at": [x, y, z], "fov", "aspect" }, "cubes": [[x, y], ...], "preview" }
+//   a record  { "crc", "hash", "width", "height", "seconds": number or null }
+//   a catalog's settings  { "sort": "name" or "size" }
+
+#include <optional>
+
+#include "scanloom/base/json.hpp"
+#include "scanloom/model/heightmap/heightmap.hpp"
+
+namespace scanloom {
+
+struct MapDescription {
+  MapIdentity identity;
+  MapViewing viewing = {};
+  Vector3 camera = {};
+  std::vector<Point> cubes = {};
+  /// Relative to the file. The record has the same path, ending in `.json`.
+  std::string preview = {};
+
+  bool operator==(const MapDescription&) const = default;
+};
+
+struct MapRecord {
+  MapIdentity identity;
+  /// The best time.
+  std::optional<double> seconds = {};
+
+  bool operator==(const MapRecord&) const = default;
+};
+
+enum class CatalogOrder { name, size };
+/// In the enumerators' order.
+std::vector<std::string_view> catalog_order_names();
+
+constexpr double least_record_seconds = 1e-6;
+constexpr double most_record_seconds = 1e9;
+
+/// Whether a document is meant as a map, sound or not.
+bool is_map_description(const Json& document);
+MapDescription read_map_description(const Json& document);
+Json write_map_description(const MapDescription& map);
+
+MapRecord read_map_record(const Json& document);
+Json write_map_record(const MapRecord& record);
+
+CatalogOrder read_catalog_settings(const Json& document);
+Json write_catalog_settings(CatalogOrder order);
+
+}  // namespace scanloom

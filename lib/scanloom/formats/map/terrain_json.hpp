@@ -1,0 +1,17 @@
+#pragma once
+
+// terrain.json:
+//
+//   { "version": 1, "layout": "precedence", "iso": false, "tile": [32, 32], "variants": 1,
+//     "base": "terrain.base.png",
+//     "terrains": [ { "name": "water" }, { "name": "sand", "image": "sand.png" }, ... ] }
+
+#include "scanloom/base/json.hpp"
+#include "scanloom/model/map/terrain_set.hpp"
+
+namespace scanloom {
+
+TerrainSet parse_terrain_set(const Json& document);
+Json terrain_set_json(const TerrainSet& set);
+
+}  // namespace scanloom

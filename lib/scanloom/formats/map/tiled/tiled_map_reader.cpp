@@ -1,0 +1,176 @@
+// TMX and TMJ maps and object templates, as Tiled's manual gives them in "TMX Map Format" and "JSON Map
+// Format". Tiled adds attributes with every release, so unknown ones are passed over.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "scanloom/base/limits.hpp"
+#include "scanloom/formats/map/tiled/tiled_names.hpp"
+#include "scanloom/formats/map/tiled/tiled_parts.hpp"
+#include "scanloom/formats/map/tiled/tiled_reader.hpp"
+#include "scanloom/model/map/map_tiles.hpp"
+
+namespace scanloom {
+namespace {
+
+RealPoint tiled_pair(const TiledNode& node, const char* x, const char* y, double most = limits::coordinate) {
+  return {node.number(x, -most, most).value_or(0), node.number(y, -most, most).value_or(0)};
+}
+
+MapObject read_tiled_object(const TiledNode& node) {
+  constexpr double most_rotation = 1e9;
+  MapObject object{node.integer_or("id", 0, INT32_MIN, INT32_MAX), node.text("name"), read_tiled_type(node),
+                   tiled_pair(node, "x", "y")};
+  object.gid = node.unsigned_or_zero("gid");
+  if (node.has("width") || node.has("height")) object.size = tiled_pair(node, "width", "height");
+  object.rotation = node.number("rotation", -most_rotation, most_rotation);
+  object.visible = node.flag("visible");
+  object.opacity = node.number("opacity", 0, 1);
+  object.is_point = node.is_xml() ? node.child("point").has_value() : node.flag("point").value_or(false);
+  object.template_path = node.text("template");
+  object.properties = read_tiled_properties(node);
+  return object;
+}
+
+/// Nothing for the other children of a map or group in XML.
+std::optional<LayerKind> tiled_layer_kind(const TiledNode& node) {
+  const tiled_names::Names types = tiled_names::layer_types();
+  if (!node.is_xml()) return static_cast<LayerKind>(node.choice("type", types));
+  const auto found = std::ranges::find(types, node.tag() == "layer" ? types.front() : node.tag());
+  if (found == types.end()) return std::nullopt;
+  return static_cast<LayerKind>(found - types.begin());
+}
+
+Layer read_layer_look(const TiledNode& node, LayerKind kind, Diagnostics& warnings) {
+  Layer layer{kind, node.text("name")};
+  layer.visible = node.flag("visible").value_or(true);
+  layer.opacity = node.number("opacity", 0, 1).value_or(1);
+  if (const std::string tint = node.text("tintcolor"); tint.starts_with('#')) {
+    layer.tint = *node.color("tintcolor");
+  } else if (!tint.empty()) {
+    warnings.warn(fmt::format("{}: the tint \"{}\" is ignored; write it as #rrggbb or #aarrggbb",
+                              layer_name(layer), tint));
+  }
+  // Before Tiled 0.15 an image layer's x and y were its offset.
+  const bool old_offset = kind == LayerKind::image && !node.has("offsetx") && !node.has("offsety");
+  layer.offset = old_offset ? tiled_pair(node, "x", "y") : tiled_pair(node, "offsetx", "offsety");
+  if (node.text("mode") != "normal") layer.blend_mode = node.text("mode");
+  layer.properties = read_tiled_properties(node);
+  return layer;
+}
+
+void read_layer_content(const TiledNode& node, const TileMap& map, int64_t& total_cells, Layer& layer) {
+  if (layer.kind == LayerKind::tiles) {
+    layer.cells = read_tiled_cells(node, map, total_cells);
+  } else if (layer.kind == LayerKind::objects) {
+    layer.top_down = node.choice("draworder", {"topdown", "index"}) == 0;
+    for (const TiledNode& object : node.children("objects", "object"))
+      layer.objects.push_back(read_tiled_object(object));
+  } else if (layer.kind == LayerKind::image) {
+    layer.image = read_tiled_image(node);
+    layer.repeat_x = node.flag("repeatx").value_or(false);
+    layer.repeat_y = node.flag("repeaty").value_or(false);
+  }
+}
+
+std::vector<Layer> read_tiled_layers(const TiledNode& parent, const TileMap& map, int64_t& total_cells,
+                                     Diagnostics& warnings) {
+  std::vector<Layer> layers;
+  for (const TiledNode& node : parent.children("layers", "")) {
+    const std::optional<LayerKind> kind = tiled_layer_kind(node);
+    if (!kind) continue;
+    Layer& layer = layers.emplace_back(read_layer_look(node, *kind, warnings));
+    if (kind == LayerKind::group) layer.layers = read_tiled_layers(node, map, total_cells, warnings);
+    try {
+      read_layer_content(node, map, total_cells, layer);
+    } catch (const Error& error) {
+      throw error.at(layer_name(layer));
+    }
+  }
+  return layers;
+}
+
+Projection read_tiled_projection(const TiledNode& root) {
+  constexpr std::array kinds{ProjectionKind::square, ProjectionKind::diamond, ProjectionKind::staggered,
+                             ProjectionKind::hexagonal};
+  if (!root.has("orientation")) throw root.placed(Error("\"orientation\" is missing"));
+  Projection projection{
+      kinds.at(root.choice("orientation", {"orthogonal", "isometric", "staggered", "hexagonal"}))};
+  const int least = projection.kind == ProjectionKind::square ? 1 : 2;
+  projection.tile = {root.integer("tilewidth", least, limits::tile_side),
+                     root.integer("tileheight", least, limits::tile_side)};
+  if (!projection.is_staggered()) return projection;
+  Stagger& stagger = projection.stagger;
+  stagger = {root.choice("staggeraxis", {"y", "x"}) == 1, root.choice("staggerindex", {"odd", "even"}) == 1};
+  if (projection.kind == ProjectionKind::hexagonal)
+    stagger.side =
+        root.integer_or("hexsidelength", 0, 0, stagger.columns ? projection.box().w : projection.box().h);
+  return projection;
+}
+
+void take_slide_property(TileMap& map) {
+  const auto marker = std::ranges::find(map.properties, tiled_names::projection_property, &Property::name);
+  if (marker == map.properties.end()) return;
+  const auto* value = marker->value.get_if<std::string>();
+  if (value == nullptr || *value != "slide") {
+    throw Error(fmt::format("expected \"slide\", found {}", marker->value.dump_line()))
+        .at("property " + marker->name);
+  }
+  if (map.projection.kind == ProjectionKind::square || map.projection.kind == ProjectionKind::hexagonal)
+    throw Error("a slide map's orientation is staggered or isometric").at("property " + marker->name);
+  map.projection = {ProjectionKind::slide, map.projection.tile};
+  map.properties.erase(marker);
+}
+
+TileMap read_map_node(const TiledNode& root, Diagnostics& warnings) {
+  check_tiled_root(root, "map");
+  TileMap map{read_tiled_projection(root), {}, root.flag("infinite").value_or(false)};
+  const int least = map.infinite ? 0 : 1;
+  map.size = {root.integer("width", least, limits::coordinate),
+              root.integer("height", least, limits::coordinate)};
+  if (!map.infinite) limits::check(map.size.area(), limits::map_cells, "cells in a map");
+  map.order = static_cast<RenderOrder>(root.choice("renderorder", tiled_names::render_orders()));
+  map.properties = read_tiled_properties(root);
+  take_slide_property(map);
+  for (const TiledNode& node : root.children("tilesets", "tileset"))
+    map.tilesets.push_back(read_listed_tileset(node));
+  std::ranges::stable_sort(map.tilesets, {}, &MapTileset::first_gid);
+  int64_t total_cells = 0;
+  map.layers = read_tiled_layers(root, map, total_cells, warnings);
+  return map;
+}
+
+}  // namespace
+
+bool is_tiled_map(const Json& document) {
+  return document.find("view") == nullptr &&
+         (document.find("orientation") != nullptr || document.find("tilesets") != nullptr);
+}
+
+TileMap read_tiled_map(ByteView bytes, Diagnostics& warnings) {
+  return read_map_node(TiledDocument(bytes).root(), warnings);
+}
+
+TileMap read_tiled_map(const Json& document, Diagnostics& warnings) {
+  return read_map_node(TiledNode(JsonField(document)), warnings);
+}
+
+ObjectTemplate read_tiled_template(ByteView bytes) {
+  const TiledDocument document(bytes);
+  const TiledNode root = document.root();
+  check_tiled_root(root, "template");
+  const std::optional<TiledNode> object = root.child("object");
+  if (!object) throw Error("the template has no object");
+  ObjectTemplate read{read_tiled_object(*object)};
+  if (!read.object.template_path.empty()) {
+    throw object->placed(Error("a template's object cannot have a template of its own, and this has " +
+                               read.object.template_path));
+  }
+  if (const std::optional<TiledNode> tileset = root.child("tileset"))
+    read.tileset = read_listed_tileset(*tileset);
+  return read;
+}
+
+}  // namespace scanloom

@@ -1,0 +1,19 @@
+#pragma once
+
+// Tiled's files, as XML or JSON, whichever the content is. The files that they refer to are left as paths.
+
+#include "scanloom/base/diagnostics.hpp"
+#include "scanloom/model/map/tile_map.hpp"
+
+namespace scanloom {
+
+bool looks_like_xml(ByteView bytes);
+/// Whether a JSON document means to be a Tiled map, sound or not.
+bool is_tiled_map(const Json& document);
+
+TileMap read_tiled_map(ByteView bytes, Diagnostics& warnings);
+TileMap read_tiled_map(const Json& document, Diagnostics& warnings);
+Tileset read_tiled_tileset(ByteView bytes);
+ObjectTemplate read_tiled_template(ByteView bytes);
+
+}  // namespace scanloom

@@ -1,0 +1,115 @@
+// TSX and TSJ, and the same inside a map. A tileset has one image that is cut by tilewidth, tileheight,
+// margin and spacing, or an image for each of its tiles.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "scanloom/base/base64.hpp"
+#include "scanloom/base/limits.hpp"
+#include "scanloom/base/text.hpp"
+#include "scanloom/formats/map/tiled/tiled_names.hpp"
+#include "scanloom/formats/map/tiled/tiled_parts.hpp"
+#include "scanloom/formats/map/tiled/tiled_reader.hpp"
+
+namespace scanloom {
+namespace {
+
+constexpr int highest_tile_id = limits::tileset_tiles - 1;
+
+Size tiled_image_size(const TiledNode& node, const char* width, const char* height) {
+  return {std::max(0, node.integer_or(width, 0, -1, limits::image_side)),
+          std::max(0, node.integer_or(height, 0, -1, limits::image_side))};
+}
+
+int tiled_tile_id(const TiledNode& node) {
+  const std::optional<int64_t> key = parse_integer(node.tag());
+  return key && *key >= 0 && *key <= highest_tile_id ? static_cast<int>(*key)
+                                                     : node.integer("id", 0, highest_tile_id);
+}
+
+Tile read_tiled_tile(const TiledNode& node) {
+  Tile tile{tiled_tile_id(node), read_tiled_image(node)};
+  tile.area = Rect::at(
+      {node.integer_or("x", 0, 0, limits::image_side), node.integer_or("y", 0, 0, limits::image_side)},
+      tiled_image_size(node, "width", "height"));
+  tile.type = read_tiled_type(node);
+  for (const TiledNode& frame : node.wrapped_children("animation", "frame")) {
+    tile.animation.push_back(
+        {frame.integer("tileid", 0, highest_tile_id), frame.integer("duration", 0, INT32_MAX)});
+  }
+  limits::check(std::ssize(tile.animation), limits::frames, "frames of one tile");
+  tile.properties = read_tiled_properties(node);
+  return tile;
+}
+
+std::vector<Tile> read_tiled_tiles(const TiledNode& tileset) {
+  std::vector<Tile> tiles;
+  for (const TiledNode& node : tileset.children("tiles", "tile")) tiles.push_back(read_tiled_tile(node));
+  std::ranges::sort(tiles, {}, &Tile::id);
+  if (const auto twice = std::ranges::adjacent_find(tiles, {}, &Tile::id); twice != tiles.end())
+    throw tileset.placed(Error(fmt::format("tile {} is described twice", twice->id)).hint("keep one"));
+  return tiles;
+}
+
+Tileset read_tileset_node(const TiledNode& node) {
+  Tileset tileset{node.text("name")};
+  tileset.image = read_tiled_image(node);
+  const int least = tileset.image.empty() ? 0 : 1;
+  const int most = tileset.image.empty() ? limits::image_side : limits::tile_side;
+  tileset.tile = {node.integer("tilewidth", least, most), node.integer("tileheight", least, most)};
+  tileset.margin = node.integer_or("margin", 0, 0, limits::tile_side);
+  tileset.spacing = node.integer_or("spacing", 0, 0, limits::tile_side);
+  if (const std::optional<TiledNode> offset = node.child("tileoffset")) {
+    tileset.offset = {offset->integer_or("x", 0, -limits::image_side, limits::image_side),
+                      offset->integer_or("y", 0, -limits::image_side, limits::image_side)};
+  }
+  tileset.alignment = static_cast<Alignment>(node.choice("objectalignment", tiled_names::alignments()));
+  tileset.fits_grid = node.choice("tilerendersize", {"tile", "grid"}) == 1;
+  tileset.keeps_aspect = node.choice("fillmode", {"stretch", "preserve-aspect-fit"}) == 1;
+  if (const std::optional<TiledNode> grid = node.child("grid");
+      grid && grid->text("orientation") == "isometric")
+    tileset.isometric_grid = tiled_image_size(*grid, "width", "height");
+  tileset.tiles = read_tiled_tiles(node);
+  tileset.properties = read_tiled_properties(node);
+  return tileset;
+}
+
+}  // namespace
+
+std::string read_tiled_type(const TiledNode& owner) {
+  return owner.text(owner.has("class") ? "class" : "type");
+}
+
+ImageReference read_tiled_image(const TiledNode& owner) {
+  if (!owner.is_xml()) {
+    return {owner.text("image"), tiled_image_size(owner, "imagewidth", "imageheight"),
+            owner.color("transparentcolor")};
+  }
+  const std::optional<TiledNode> node = owner.child("image");
+  if (!node) return {};
+  ImageReference image{node->text("source"), tiled_image_size(*node, "width", "height"),
+                       node->color("trans")};
+  if (const std::optional<TiledNode> data = node->child("data"); data && image.path.empty()) {
+    try {
+      image.embedded = decode_base64(data->data());
+    } catch (const Error& error) {
+      throw data->placed(error);
+    }
+  }
+  return image;
+}
+
+MapTileset read_listed_tileset(const TiledNode& node) {
+  MapTileset listed{static_cast<Gid>(node.integer("firstgid", 1, gid_id_mask)), node.text("source")};
+  if (listed.source.empty()) listed.tileset = read_tileset_node(node);
+  return listed;
+}
+
+Tileset read_tiled_tileset(ByteView bytes) {
+  const TiledDocument document(bytes);
+  check_tiled_root(document.root(), "tileset");
+  return read_tileset_node(document.root());
+}
+
+}  // namespace scanloom

@@ -1,0 +1,170 @@
+#include "scanloom/formats/palette/palette_file.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "scanloom/base/error.hpp"
+#include "scanloom/base/text.hpp"
+#include "scanloom/formats/palette/palette_binary.hpp"
+#include "scanloom/formats/palette/palette_text.hpp"
+#include "scanloom/model/color_depth.hpp"
+
+namespace scanloom {
+namespace {
+
+/// The first line that is not blank, without a BOM.
+std::string_view first_palette_line(ByteView bytes) {
+  std::string_view text = as_text(bytes);
+  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  text = trim(text);
+  return trim(text.substr(0, text.find_first_of("\r\n")));
+}
+
+bool has_no_control_bytes(ByteView bytes) {
+  return std::ranges::none_of(bytes, [](uint8_t byte) { return byte < ' ' && (byte < '\t' || byte > '\r'); });
+}
+
+/// A raw palette may start with any byte, and a bright one passes for text. Text that is 768 bytes long by
+/// chance is told from it by its name or by its many lines.
+bool is_palette_text(ByteView bytes, std::optional<PaletteFormat> named) {
+  if (!has_no_control_bytes(bytes)) return false;
+  const bool named_as_text = named && named != PaletteFormat::vga && named != PaletteFormat::act;
+  return bytes.size() != raw_palette_bytes || named_as_text || std::ranges::count(bytes, '\n') >= 24;
+}
+
+std::optional<PaletteFormat> palette_format_by_first_line(std::string_view line) {
+  if (line.starts_with('{') || line.starts_with("//") || line.starts_with("/*")) return PaletteFormat::json;
+  if (line.starts_with(';')) return PaletteFormat::paintnet;
+  if (!parse_color(line)) return std::nullopt;
+  return line.size() == 8 ? PaletteFormat::paintnet : PaletteFormat::hex;
+}
+
+void warn_of_lost_alpha(const Palette& palette, PaletteFormat format, Diagnostics& warnings) {
+  const auto found = std::ranges::find_if(palette.colors, is_translucent);
+  if (holds_translucency(format) || found == palette.colors.end()) return;
+  warnings.warn(
+      fmt::format("entry {} is {}, and the {} format has no alpha; gpl, paintnet, png and json keep it",
+                  found - palette.colors.begin(), color_text(*found),
+                  palette_format_names()[static_cast<size_t>(format)]));
+}
+
+Bytes palette_text_bytes(const std::string& text) {
+  return {text.begin(), text.end()};
+}
+
+}  // namespace
+
+const std::vector<std::string_view>& palette_format_names() {
+  static const std::vector<std::string_view> names{"vga", "jasc",     "riff", "gpl", "act",
+                                                   "hex", "paintnet", "png",  "json"};
+  return names;
+}
+
+std::optional<PaletteFormat> palette_format_for_extension(std::string_view extension) {
+  constexpr std::array<std::string_view, 9> extensions{".pal", ".jasc", ".riff", ".gpl", ".act",
+                                                       ".hex", ".txt",  ".png",  ".json"};
+  const auto* found = std::ranges::find(extensions, extension);
+  if (found == extensions.end()) return std::nullopt;
+  return static_cast<PaletteFormat>(found - extensions.begin());
+}
+
+bool is_palette_extension(std::string_view extension) {
+  return palette_format_for_extension(extension) && extension != ".txt" && extension != ".json";
+}
+
+bool holds_translucency(PaletteFormat format) {
+  return format == PaletteFormat::gpl || format == PaletteFormat::paintnet || format == PaletteFormat::png ||
+         format == PaletteFormat::json;
+}
+
+std::optional<PaletteFormat> palette_format_by_signature(ByteView bytes) {
+  if (as_text(bytes).starts_with("\x89PNG")) return PaletteFormat::png;
+  if (is_riff_palette(bytes)) return PaletteFormat::riff;
+  const std::string_view line = first_palette_line(bytes.first(std::min<size_t>(bytes.size(), 256)));
+  if (equal_ignoring_case(line, "JASC-PAL")) return PaletteFormat::jasc;
+  if (equal_ignoring_case(line, "GIMP Palette")) return PaletteFormat::gpl;
+  return std::nullopt;
+}
+
+std::optional<PaletteFormat> detect_palette_format(ByteView bytes, std::string_view extension) {
+  if (const auto format = palette_format_by_signature(bytes)) return format;
+  const std::optional<PaletteFormat> named = palette_format_for_extension(extension);
+  if (is_palette_text(bytes, named)) {
+    const std::optional<PaletteFormat> format = palette_format_by_first_line(first_palette_line(bytes));
+    return format ? format : named;
+  }
+  if (bytes.size() == counted_act_bytes) return PaletteFormat::act;
+  if (bytes.size() == raw_palette_bytes && named != PaletteFormat::act) return PaletteFormat::vga;
+  // Any text reader says that UTF-16 is the fault, where a binary one would blame the size.
+  const bool is_utf16 = as_text(bytes).starts_with("\xFF\xFE") || as_text(bytes).starts_with("\xFE\xFF");
+  return is_utf16 && bytes.size() != raw_palette_bytes ? PaletteFormat::jasc : named;
+}
+
+Palette decode_palette(ByteView bytes, PaletteFormat format, int pal_bits) {
+  switch (format) {
+    case PaletteFormat::vga:
+      return decode_vga_palette(bytes, pal_bits);
+    case PaletteFormat::jasc:
+      return decode_jasc_palette(bytes);
+    case PaletteFormat::riff:
+      return decode_riff_palette(bytes);
+    case PaletteFormat::gpl:
+      return decode_gpl_palette(bytes);
+    case PaletteFormat::act:
+      return decode_act_palette(bytes);
+    case PaletteFormat::hex:
+      return decode_hex_palette(bytes);
+    case PaletteFormat::paintnet:
+      return decode_paintnet_palette(bytes);
+    case PaletteFormat::json:
+      return decode_json_palette(bytes);
+    case PaletteFormat::png:
+      break;
+  }
+  throw Error("a PNG palette is read as an image");
+}
+
+Bytes encode_palette(const Palette& palette, const PaletteWriteOptions& options, Diagnostics& warnings) {
+  warn_of_lost_alpha(palette, options.format, warnings);
+  switch (options.format) {
+    case PaletteFormat::vga:
+      return encode_vga_palette(palette, options.pal_bits);
+    case PaletteFormat::jasc:
+      return palette_text_bytes(encode_jasc_palette(palette));
+    case PaletteFormat::riff:
+      return encode_riff_palette(palette);
+    case PaletteFormat::gpl:
+      return palette_text_bytes(encode_gpl_palette(palette, options.name));
+    case PaletteFormat::act:
+      return encode_act_palette(palette);
+    case PaletteFormat::hex:
+      return palette_text_bytes(encode_hex_palette(palette));
+    case PaletteFormat::paintnet:
+      return palette_text_bytes(encode_paintnet_palette(palette, warnings));
+    case PaletteFormat::json:
+      return palette_text_bytes(encode_json_palette(palette));
+    case PaletteFormat::png:
+      break;
+  }
+  throw Error("a PNG palette is written as an image");
+}
+
+Image palette_swatch(const Palette& palette) {
+  constexpr int side = 16;
+  const int columns = std::min(16, palette.size());
+  const int rows = (palette.size() + columns - 1) / columns;
+  Image swatch({{columns * side, rows * side}, PixelKind::indexed, 8, palette});
+  // There may be no spare entry for the cells past the end, so the last colour runs on.
+  const int filler = palette.transparent_index().value_or(palette.size() - 1);
+  for (int y = 0; y < swatch.height(); ++y) {
+    for (int column = 0; column < columns; ++column) {
+      const int index = y / side * columns + column;
+      std::ranges::fill(swatch.row(y).subspan(column * side, side), index < palette.size() ? index : filler);
+    }
+  }
+  return swatch;
+}
+
+}  // namespace scanloom

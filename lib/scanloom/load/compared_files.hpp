@@ -1,0 +1,40 @@
+#pragma once
+
+// Opens images, animations, sprites and palettes alike as frames of rows, ready to be compared.
+
+#include "scanloom/load/images.hpp"
+
+namespace scanloom {
+
+/// A palette is compared as a picture with a pixel for each entry, in rows of this many.
+constexpr int palette_picture_columns = 16;
+
+struct ComparedFrame {
+  std::unique_ptr<RowSource> rows;
+  /// In milliseconds.
+  int duration = 0;
+};
+
+struct ComparedFile {
+  /// None for a file that is absent.
+  std::vector<ComparedFrame> frames;
+  /// How many entries it has, when it is read as a palette.
+  int palette_entries = 0;
+
+  /// A frame's rows, or a picture of 0x0 when there is no such frame.
+  [[nodiscard]] RowSource& rows(int frame) const;
+};
+
+/// Whether a file with this extension is compared when it is found in a folder: an image, or a palette whose
+/// extension means nothing else, so not `.txt` or `.json`.
+bool is_compared_extension(std::string_view extension);
+/// Whether a file of this name is a palette rather than a picture.
+bool names_a_palette(std::string_view path);
+
+/// Opens `file`, the content of `path`. A PNG's chunks are checked now, and its pixels as they are read.
+ComparedFile open_as_pictures(Loader& loader, const std::string& path, Bytes file,
+                              const ImageReadOptions& options);
+/// Opens a palette file, or the palette of an image.
+ComparedFile open_as_palette(Loader& loader, const std::string& path, int pal_bits);
+
+}  // namespace scanloom

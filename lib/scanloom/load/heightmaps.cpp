@@ -1,0 +1,95 @@
+#include "scanloom/load/heightmaps.hpp"
+
+#include <mutex>
+
+#include "scanloom/formats/heightmap/map_identity.hpp"
+#include "scanloom/model/pixels.hpp"
+#include "scanloom/ops/heightmap/block_rows.hpp"
+#include "scanloom/ops/heightmap/thumbnail.hpp"
+
+namespace scanloom {
+namespace {
+
+class MapSurveyor {
+ public:
+  MapSurveyor(Size size, const SurveyRequest& request)
+      : request_(request), digest_(size), thumbnail_(size, preview_side) {
+    survey_.peaks = {Bytes(size.h), Bytes(size.w)};
+    if (request.colors) survey_.colors = Grid<Rgba>(size);
+    if (request.fine_heights) survey_.fine_heights = Grid<uint16_t>(size);
+  }
+
+  void add_band(int band, const Image& rows) {
+    const Image heights = add_blocks(band * band_rows, rows);
+    add_peaks(band * band_rows, heights);
+    if (request_.fine_heights) add_fine_heights(band * band_rows, rows);
+    if (request_.heights != nullptr) request_.heights->write_band(band, heights);
+    if (request_.picture != nullptr) request_.picture->write_band(band, rows);
+  }
+
+  MapSurvey finish() {
+    if (request_.heights != nullptr) request_.heights->finish();
+    if (request_.picture != nullptr) request_.picture->finish();
+    survey_.identity = digest_.identity();
+    survey_.preview = thumbnail_.image();
+    return std::move(survey_);
+  }
+
+ private:
+  /// Each row goes through every stage while it is still in the processor's cache.
+  Image add_blocks(int top, const Image& rows) {
+    Image heights({rows.size(), PixelKind::grey});
+    Thumbnail::Band thumbnail(thumbnail_);
+    std::vector<Rgba> scratch(rows.width());
+    for (int y = 0; y < rows.height(); ++y) {
+      const std::span<Rgba> colors = request_.colors ? survey_.colors.row(top + y) : std::span(scratch);
+      pixels_to_rgba(rows.layout(), rows.row(y), colors);
+      colors_to_blocks(colors, heights.row(y));
+      digest_.add_row(top + y, colors);
+      thumbnail.add_row(top + y, colors);
+    }
+    thumbnail.flush();
+    return heights;
+  }
+
+  void add_peaks(int top, const Image& heights) {
+    const std::lock_guard lock(peaks_mutex_);
+    for (int y = 0; y < heights.height(); ++y) {
+      survey_.peaks.rows[top + y] = raise_peaks(heights.row(y), survey_.peaks.columns);
+    }
+  }
+
+  void add_fine_heights(int top, const Image& rows) {
+    std::vector<WideColor> colors(rows.width());
+    for (int y = 0; y < rows.height(); ++y) {
+      pixels_to_wide(rows.layout(), rows.row(y), colors);
+      colors_to_fine_heights(colors, survey_.fine_heights.row(top + y));
+    }
+  }
+
+  SurveyRequest request_;
+  MapDigest digest_;
+  Thumbnail thumbnail_;
+  std::mutex peaks_mutex_;
+  MapSurvey survey_;
+};
+
+}  // namespace
+
+std::unique_ptr<RowSource> open_map_rows(Loader& loader, const std::string& path, int max_side,
+                                         const ImageReadOptions& options) {
+  std::unique_ptr<RowSource> rows = open_rows(loader, path, options);
+  in_file(path, [&] { check_map_size(rows->layout().size, max_side); });
+  return rows;
+}
+
+MapSurvey survey_map(RowSource& picture, const SurveyRequest& request, Workers& workers) {
+  MapSurveyor surveyor(picture.layout().size, request);
+  workers.for_each(band_count(picture.layout().size), [&](size_t index) {
+    const int band = static_cast<int>(index);
+    surveyor.add_band(band, picture.read_band(band));
+  });
+  return surveyor.finish();
+}
+
+}  // namespace scanloom

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "scanloom/load/images.hpp"
+#include "scanloom/model/grid.hpp"
+#include "scanloom/model/heightmap/heightmap.hpp"
+#include "scanloom/model/rows.hpp"
+
+namespace scanloom {
+
+constexpr int preview_side = 128;
+
+/// What a survey is to give besides the identity, the peaks and the preview.
+struct SurveyRequest {
+  bool colors = false;
+  bool fine_heights = false;
+  /// Takes the heights as 8-bit grey, and is finished.
+  RowSink* heights = nullptr;
+  /// Takes the picture as it is, and is finished.
+  RowSink* picture = nullptr;
+};
+
+struct MapSurvey {
+  MapIdentity identity;
+  MapPeaks peaks;
+  Image preview;
+  /// These are empty unless asked for.
+  Grid<Rgba> colors;
+  Grid<uint16_t> fine_heights;
+};
+
+/// The rows of a picture whose size suits a map.
+std::unique_ptr<RowSource> open_map_rows(Loader& loader, const std::string& path, int max_side,
+                                         const ImageReadOptions& options = {});
+
+/// Learns all there is to know of a map in one parallel pass over its bands.
+MapSurvey survey_map(RowSource& picture, const SurveyRequest& request, Workers& workers);
+
+}  // namespace scanloom

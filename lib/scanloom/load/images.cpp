@@ -1,0 +1,98 @@
+#include "scanloom/load/images.hpp"
+
+#include "scanloom/base/path.hpp"
+#include "scanloom/formats/image/png/png.hpp"
+#include "scanloom/load/palettes.hpp"
+
+namespace scanloom {
+namespace {
+
+/// Names the file in errors that come to light only as its bands are decoded.
+class RowsOfFile : public RowSource {
+ public:
+  RowsOfFile(std::string path, std::unique_ptr<RowSource> rows)
+      : path_(std::move(path)), rows_(std::move(rows)) {}
+  [[nodiscard]] const ImageLayout& layout() const override { return rows_->layout(); }
+  Image read_band(int band) override {
+    return in_file(path_, [&] { return rows_->read_band(band); });
+  }
+
+ private:
+  std::string path_;
+  std::unique_ptr<RowSource> rows_;
+};
+
+Palette palette_for_spr(Loader& loader, const std::string& path, const ImageReadOptions& options) {
+  if (options.palette) return *options.palette;
+  if (!options.source_palette.empty()) return load_palette(loader, options.source_palette, options.pal_bits);
+  if (const auto beside = palette_beside(loader.files, path))
+    return load_palette(loader, *beside, options.pal_bits);
+  throw Error("an SPR needs a palette, and there is no " + file_stem(path) + ".pal beside it")
+      .hint("name one with --palette, or with \"palette\" in a scene");
+}
+
+Sprite sprite_of_file(Loader& loader, const std::string& path, const ImageReadOptions& options, Bytes file,
+                      Diagnostics& warnings) {
+  return decode_sprite(std::move(file), file_extension(path), warnings, loader.workers,
+                       [&] { return palette_for_spr(loader, path, options); });
+}
+
+}  // namespace
+
+Sprite load_sprite(Loader& loader, const std::string& path, const ImageReadOptions& options) {
+  return loader.parse(path, [&](Bytes file, Diagnostics& warnings) {
+    return sprite_of_file(loader, path, options, std::move(file), warnings);
+  });
+}
+
+Image load_image(Loader& loader, const std::string& path, const ImageReadOptions& options) {
+  return std::move(load_sprite(loader, path, options).frames.front().image);
+}
+
+std::unique_ptr<RowSource> open_rows(Loader& loader, const std::string& path, const ImageReadOptions& options,
+                                     ImageFormat* format) {
+  return loader.parse(path, [&](Bytes file, Diagnostics& warnings) -> std::unique_ptr<RowSource> {
+    const std::optional<ImageFormat> found = image_format_of(file, file_extension(path));
+    if (format != nullptr && found) *format = *found;
+    if (found == ImageFormat::png) return open_png_rows(path, std::move(file), warnings);
+    Sprite sprite = sprite_of_file(loader, path, options, std::move(file), warnings);
+    return rows_of(std::make_shared<const Image>(std::move(sprite.frames.front().image)));
+  });
+}
+
+std::unique_ptr<RowSource> open_png_rows(const std::string& path, Bytes file, Diagnostics& warnings) {
+  return std::make_unique<RowsOfFile>(path,
+                                      in_file(path, [&] { return open_png(std::move(file), warnings); }));
+}
+
+std::optional<std::string> palette_beside(Files& files, const std::string& spr_path) {
+  const std::string stem = file_stem(spr_path);
+  for (const std::string& name : {stem, series_name(stem)}) {
+    for (const char* extension : {".pal", ".PAL"}) {
+      std::string path = join_path(parent_folder(spr_path), name + extension);
+      if (files.is_file(path)) return path;
+    }
+  }
+  return std::nullopt;
+}
+
+void save_png(Files& files, Workers& workers, const std::string& path, const Image& image,
+              Compression compression) {
+  files.write(path, encode_png(image, compression, workers));
+}
+
+void save_png(Files& files, Workers& workers, const std::string& path, RowSource& rows,
+              Compression compression) {
+  if (compression == Compression::small) {
+    save_png(files, workers, path, collect_rows(rows, workers), compression);
+  } else {
+    copy_rows(rows, *png_sink(files, path, rows.layout(), compression), workers);
+  }
+}
+
+std::unique_ptr<RowSink> png_sink(Files& files, const std::string& path, const ImageLayout& layout,
+                                  Compression compression) {
+  return png_writer(layout, compression, files.create(path));
+}
+
+}  // namespace scanloom

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "scanloom/formats/compression.hpp"
+#include "scanloom/formats/palette/palette_file.hpp"
+#include "scanloom/load/loader.hpp"
+
+namespace scanloom {
+
+/// The palette of any palette file or indexed image, or a truecolour swatch's colours in reading order.
+/// `pal_bits` is the depth of a raw `.pal` that has no value over 63. Safe from any thread.
+Palette load_palette(Loader& loader, const std::string& path, int pal_bits = 6);
+
+/// load_palette for a file that is no image; nothing for one that is.
+std::optional<Palette> load_unless_image(Loader& loader, const std::string& path, int pal_bits);
+
+/// Writes any of the formats, and warns of what the file loses.
+void save_palette(Loader& loader, const std::string& path, const Palette& palette,
+                  const PaletteWriteOptions& options, Compression compression = Compression::fast);
+
+}  // namespace scanloom

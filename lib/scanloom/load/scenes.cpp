@@ -1,0 +1,71 @@
+#include "scanloom/load/scenes.hpp"
+
+#include "scanloom/formats/scene/flat_scene_json.hpp"
+#include "scanloom/formats/scene/raycast_scene_json.hpp"
+#include "scanloom/load/blocks_scene.hpp"
+#include "scanloom/load/clips.hpp"
+#include "scanloom/load/maps.hpp"
+#include "scanloom/load/palettes.hpp"
+#include "scanloom/render/flat/flat_view.hpp"
+#include "scanloom/render/raycast/raycast_view.hpp"
+
+namespace scanloom {
+namespace {
+
+ImageReadOptions with_scene_palette(Loader& loader, const std::string& scene_path,
+                                    const std::string& reference, ImageReadOptions options) {
+  if (options.source_palette.empty() && !reference.empty()) {
+    options.source_palette = loader.files.resolve(scene_path, reference);
+  }
+  if (!options.source_palette.empty())
+    options.palette = load_palette(loader, options.source_palette, options.pal_bits);
+  return options;
+}
+
+std::unique_ptr<DrawnMap> open_scene_map(Loader& loader, const std::string& path, const MapLook& look,
+                                         const ImageReadOptions& options) {
+  if (!loader.files.is_file(path)) {
+    throw Error("there is no file " + path)
+        .at("map")
+        .hint("the path is relative to the scene, or starts with $out/");
+  }
+  Diagnostics warnings;
+  std::unique_ptr<DrawnMap> map =
+      in_file(path, [&] { return map_view(load_map(loader, path, options), look, warnings); });
+  loader.diagnostics.add_for_file(path, warnings);
+  return map;
+}
+
+std::unique_ptr<View> open_flat_scene(Loader& loader, const std::string& path, const JsonField& root,
+                                      const ImageReadOptions& given, MapLook look) {
+  FlatScene scene = read_flat_scene(root);
+  const ImageReadOptions options = with_scene_palette(loader, path, scene.palette, given);
+  FlatArt art{load_scene_clips(loader, path, scene.clips, options), nullptr, options.palette};
+  look.takes_sprites = !scene.sprites.empty();
+  if (!scene.map.empty())
+    art.map = open_scene_map(loader, loader.files.resolve(path, scene.map), look, options);
+  return flat_view(std::move(scene), std::move(art));
+}
+
+std::unique_ptr<View> open_raycast_scene(Loader& loader, const std::string& path, const JsonField& root,
+                                         const ImageReadOptions& given) {
+  RaycastScene scene = read_raycast_scene(root);
+  std::vector<Clip> clips =
+      load_scene_clips(loader, path, scene.clips, with_scene_palette(loader, path, scene.palette, given));
+  return raycast_view(std::move(scene), std::move(clips));
+}
+
+}  // namespace
+
+std::unique_ptr<View> open_scene(Loader& loader, const std::string& path, const Json& document,
+                                 const ImageReadOptions& options, const MapLook& look) {
+  return in_file(path, [&] {
+    const JsonField root(document);
+    const size_t view = root["view"].choice({"flat", "raycast", "blocks"});
+    if (view == 0) return open_flat_scene(loader, path, root, options, look);
+    if (view == 2) return open_blocks_scene(loader, path, root);
+    return open_raycast_scene(loader, path, root, options);
+  });
+}
+
+}  // namespace scanloom

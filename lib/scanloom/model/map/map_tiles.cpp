@@ -1,0 +1,110 @@
+#include "scanloom/model/map/map_tiles.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "scanloom/base/error.hpp"
+#include "scanloom/base/limits.hpp"
+#include "scanloom/base/text.hpp"
+
+namespace scanloom {
+namespace {
+
+std::optional<TileUse> find_use_in_layer(const Layer& layer, const std::function<bool(Gid)>& wanted) {
+  std::optional<TileUse> use;
+  // Layers repeat a few tiles, so the ids that were turned down last are not asked about again.
+  std::array<Gid, 1024> passed{};
+  const auto is_wanted = [&](Gid gid) {
+    const Gid id = gid & gid_id_mask;
+    return id != 0 && std::exchange(passed[id % passed.size()], id) != id && !use && wanted(id);
+  };
+  layer.cells.for_each_block([&](Point corner, const Grid<Gid>& block) {
+    const auto found = std::ranges::find_if(block.cells(), is_wanted);
+    if (found == block.cells().end()) return;
+    const auto index = static_cast<int>(found - block.cells().begin());
+    const Point cell = corner + Point{index % block.width(), index / block.width()};
+    use = {*found, layer_name(layer) + ", " + cell_name(cell)};
+  });
+  for (const MapObject& object : layer.objects) {
+    if (is_wanted(object.gid)) use = {object.gid, fmt::format("{}, object {}", layer_name(layer), object.id)};
+  }
+  return use;
+}
+
+std::string tileset_extent_text(const Tileset& tileset) {
+  if (tileset.image.empty()) return "which has no image with that id";
+  return fmt::format("whose image of {}x{} holds {}", tileset.image.size.w, tileset.image.size.h,
+                     counted(tileset.id_count(), "tile"));
+}
+
+}  // namespace
+
+std::string layer_name(const Layer& layer) {
+  return fmt::format("layer \"{}\"", layer.name);
+}
+
+std::string cell_name(Point cell) {
+  return fmt::format("cell ({},{})", cell.x, cell.y);
+}
+
+MapTile tile_of(const TileMap& map, Gid gid) {
+  const Gid id = gid & gid_id_mask;
+  const auto after = std::ranges::upper_bound(map.tilesets, id, {}, &MapTileset::first_gid);
+  if (after == map.tilesets.begin()) return {};
+  const MapTileset& owner = *std::prev(after);
+  return {&owner, static_cast<int>(id - owner.first_gid)};
+}
+
+bool has_tile(const Tileset& tileset, int id) {
+  if (!tileset.image.empty() && id < tileset.id_count()) return true;
+  const Tile* tile = tileset.find(id);
+  return tile != nullptr && !tile->image.empty();
+}
+
+std::optional<TileUse> find_tile_use(const TileMap& map, const std::function<bool(Gid)>& wanted) {
+  std::optional<TileUse> use;
+  for_each_layer(map.layers, [&](const Layer& layer) {
+    if (!use) use = find_use_in_layer(layer, wanted);
+  });
+  return use;
+}
+
+void check_tile_ids(const TileMap& map) {
+  const std::optional<TileUse> use = find_tile_use(map, [&](Gid gid) {
+    const MapTile tile = tile_of(map, gid);
+    return tile.owner == nullptr || !has_tile(tile.owner->tileset, tile.id);
+  });
+  if (!use) return;
+  const MapTile tile = tile_of(map, use->gid);
+  const std::string why =
+      tile.owner == nullptr ? "in no tileset"
+                            : fmt::format("tile {} of the tileset \"{}\", {}", tile.id,
+                                          tile.owner->tileset.name, tileset_extent_text(tile.owner->tileset));
+  throw Error(fmt::format("the id {} is {}", use->gid & gid_id_mask, why))
+      .at(use->place)
+      .hint("restore the tile, or erase it from the map");
+}
+
+void check_tiles(const Tileset& tileset) {
+  limits::check(tileset.grid_in(tileset.image.size).area(), limits::tileset_tiles, "tiles in a tileset");
+  for (const Tile& tile : tileset.tiles) {
+    const auto error = [&](const std::string& message) {
+      return Error(message).at(fmt::format("tileset \"{}\", tile {}", tileset.name, tile.id));
+    };
+    const Rect area = tile.area;
+    if (!tile.image.empty() && !area.empty() && !Rect::of(tile.image.size).contains(area)) {
+      throw error(fmt::format("{}x{} at {},{} is outside its image of {}x{}", area.w, area.h, area.x, area.y,
+                              tile.image.size.w, tile.image.size.h));
+    }
+    for (const TileFrame& frame : tile.animation) {
+      if (has_tile(tileset, frame.tile)) continue;
+      throw error(fmt::format("its animation shows tile {} of the tileset, {}", frame.tile,
+                              tileset_extent_text(tileset)));
+    }
+  }
+}
+
+}  // namespace scanloom

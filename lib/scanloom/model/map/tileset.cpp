@@ -1,0 +1,30 @@
+#include "scanloom/model/map/tileset.hpp"
+
+#include <algorithm>
+
+namespace scanloom {
+
+const Tile* Tileset::find(int id) const {
+  const auto found = std::ranges::lower_bound(tiles, id, {}, &Tile::id);
+  return found != tiles.end() && found->id == id ? &*found : nullptr;
+}
+
+Size Tileset::grid_in(Size image_size) const {
+  const auto fitting = [&](int room, int length) {
+    return length > 0 ? std::max(0, (room - margin + spacing) / (length + spacing)) : 0;
+  };
+  return {fitting(image_size.w, tile.w), fitting(image_size.h, tile.h)};
+}
+
+Rect Tileset::tile_area(int id, Size image_size) const {
+  const int columns = grid_in(image_size).w;
+  return Rect::at({margin + id % columns * (tile.w + spacing), margin + id / columns * (tile.h + spacing)},
+                  tile);
+}
+
+int Tileset::id_count() const {
+  if (image.empty()) return tiles.empty() ? 0 : tiles.back().id + 1;
+  return static_cast<int>(grid_in(image.size).area());
+}
+
+}  // namespace scanloom

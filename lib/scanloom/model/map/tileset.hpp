@@ -1,0 +1,120 @@
+#pragma once
+
+// A tileset as Tiled has it. Paths are as its file spells them: relative to that file.
+
+#include <array>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "scanloom/model/image.hpp"
+#include "scanloom/model/map/properties.hpp"
+
+namespace scanloom {
+
+struct ImageReference {
+  std::string path;
+  /// As declared. Drawing goes by the real image.
+  Size size = {};
+  /// The colour key.
+  std::optional<Rgba> transparent = {};
+  /// The image file itself, when a TMX holds it in place of a path.
+  Bytes embedded = {};
+  /// Once loaded: the path from the current folder, and the picture with its colour key applied.
+  std::string file = {};
+  std::shared_ptr<const Image> pixels = {};
+
+  [[nodiscard]] bool empty() const { return path.empty() && embedded.empty(); }
+};
+
+struct TileFrame {
+  int tile = 0;
+  /// In milliseconds.
+  int duration = 0;
+};
+
+/// A tile of an image collection, or one that has more to say than its place in the tileset's image.
+struct Tile {
+  int id = 0;
+  /// In an image collection.
+  ImageReference image = {};
+  /// The part of `image` that is used, or empty for all of it. Tiled reads this from version 1.9.
+  Rect area = {};
+  std::string type = {};
+  std::vector<TileFrame> animation = {};
+  Properties properties = {};
+};
+
+struct WangColor {
+  std::string name;
+  Rgba color = {};
+  /// The tile that stands for it in the editor, or -1.
+  int tile = -1;
+};
+
+struct WangTile {
+  int tile = 0;
+  /// From the top, clockwise: positions among the set's colours counted from 1, or 0 for none.
+  std::array<uint8_t, 8> colors = {};
+};
+
+enum class WangKind { corner, edge, mixed };
+
+/// What Tiled's terrain brush paints with. We write these, and have no use for reading them.
+struct WangSet {
+  std::string name;
+  WangKind kind = WangKind::mixed;
+  int tile = -1;
+  std::vector<WangColor> colors = {};
+  std::vector<WangTile> tiles = {};
+};
+
+/// The point of a tile object that stands at its position. `unspecified` is the bottom on diamond maps, and
+/// the bottom left on others.
+enum class Alignment {
+  unspecified,
+  top_left,
+  top,
+  top_right,
+  left,
+  center,
+  right,
+  bottom_left,
+  bottom,
+  bottom_right
+};
+
+struct Tileset {
+  std::string name;
+  /// In an image collection, the largest width and height.
+  Size tile = {};
+  /// Empty for an image collection.
+  ImageReference image = {};
+  int margin = 0;
+  int spacing = 0;
+  /// Added to where each tile is drawn.
+  Point offset = {};
+  Alignment alignment = Alignment::unspecified;
+  /// Tile layers scale the tiles to the map's cells (`tilerendersize="grid"`).
+  bool fits_grid = false;
+  /// A scaled tile keeps its shape, centred (`fillmode="preserve-aspect-fit"`).
+  bool keeps_aspect = false;
+  /// The size of the diamond that the editor lays over each tile, when the tiles are isometric.
+  std::optional<Size> isometric_grid = {};
+  /// By rising id.
+  std::vector<Tile> tiles = {};
+  std::vector<WangSet> wang_sets = {};
+  Properties properties = {};
+
+  /// The entry of `tiles` with that id, or null.
+  [[nodiscard]] const Tile* find(int id) const;
+  /// How many columns and rows of tiles an image of that size holds.
+  [[nodiscard]] Size grid_in(Size image_size) const;
+  /// Where tile `id` lies in an image of that size, which holds it.
+  [[nodiscard]] Rect tile_area(int id, Size image_size) const;
+  /// How many global ids it takes up in a map, going by the declared image size.
+  [[nodiscard]] int id_count() const;
+};
+
+}  // namespace scanloom

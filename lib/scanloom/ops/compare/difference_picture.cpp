@@ -1,0 +1,94 @@
+#include "scanloom/ops/compare/difference_picture.hpp"
+
+#include "scanloom/model/pixels.hpp"
+
+namespace scanloom {
+namespace {
+
+// The palette is the greys from dark to light, the blues likewise, then the marks in PixelMark's order.
+constexpr int faint_shades = 16;
+
+Palette difference_palette() {
+  Palette palette;
+  for (const int tint : {0, 40}) {
+    for (int shade = 0; shade < faint_shades; ++shade) {
+      const int level = 255 - 6 * (faint_shades - 1 - shade);
+      palette.colors.push_back({static_cast<uint8_t>(level - tint), static_cast<uint8_t>(level - tint / 2),
+                                static_cast<uint8_t>(level)});
+    }
+  }
+  for (const Rgba mark : {color_change_mark, index_change_mark, only_expected_mark, only_actual_mark})
+    palette.colors.push_back(mark);
+  return palette;
+}
+
+/// The brightness of a colour over white.
+uint8_t faint_shade(Rgba color) {
+  const int darkness = 255 - (2 * color.r + 5 * color.g + color.b) / 8;
+  return static_cast<uint8_t>(faint_shades - 1 - (darkness * color.a * faint_shades >> 16));
+}
+
+void paint_faint_row(const Image& actual, int y, const PixelRules& rules, std::span<uint8_t> out) {
+  std::vector<Rgba> colors(out.size(), clear_color);
+  if (y < actual.height())
+    pixels_to_rgba(actual.layout(), actual.row(y), std::span(colors).first(actual.width()));
+  std::ranges::transform(colors, out.begin(), faint_shade);
+  for (const Rect region : rules.ignored) {
+    const Rect part = intersect(region, {0, y, static_cast<int>(out.size()), 1});
+    for (uint8_t& index : out.subspan(part.x, part.w)) index = faint_shades + index % faint_shades;
+  }
+}
+
+ImageLayout difference_layout(Size expected, Size actual) {
+  return {covering_size(expected, actual), PixelKind::indexed, 8, difference_palette()};
+}
+
+Image paint_difference(const Image& expected, const Image& actual, const PixelRules& rules,
+                       ImageLayout layout) {
+  Image picture(std::move(layout));
+  const Grid<PixelMark> marks = mark_changes(expected, actual, rules, picture.size());
+  for (int y = 0; y < picture.height(); ++y) {
+    paint_faint_row(actual, y, rules, picture.row(y));
+    std::ranges::transform(marks.row(y), picture.row(y), picture.row(y).begin(),
+                           [](PixelMark mark, uint8_t faint) {
+                             return mark == PixelMark::same
+                                        ? faint
+                                        : static_cast<uint8_t>(2 * faint_shades - 1 + static_cast<int>(mark));
+                           });
+  }
+  return picture;
+}
+
+class DifferenceRows : public RowSource {
+ public:
+  DifferenceRows(RowSource& expected, RowSource& actual, PixelRules rules)
+      : expected_(expected),
+        actual_(actual),
+        rules_(std::move(rules)),
+        layout_(difference_layout(expected.layout().size, actual.layout().size)) {}
+
+  [[nodiscard]] const ImageLayout& layout() const override { return layout_; }
+  Image read_band(int band) override {
+    const Rect area = band_area(layout_.size, band);
+    return paint_difference(band_or_nothing(expected_, band), band_or_nothing(actual_, band),
+                            rules_.seen_from(area.corner()), layout_.resized(area.size()));
+  }
+
+ private:
+  RowSource& expected_;
+  RowSource& actual_;
+  PixelRules rules_;
+  ImageLayout layout_;
+};
+
+}  // namespace
+
+Image difference_picture(const Image& expected, const Image& actual, const PixelRules& rules) {
+  return paint_difference(expected, actual, rules, difference_layout(expected.size(), actual.size()));
+}
+
+std::unique_ptr<RowSource> difference_rows(RowSource& expected, RowSource& actual, const PixelRules& rules) {
+  return std::make_unique<DifferenceRows>(expected, actual, rules);
+}
+
+}  // namespace scanloom

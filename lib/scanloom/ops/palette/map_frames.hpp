@@ -1,0 +1,26 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "scanloom/base/diagnostics.hpp"
+#include "scanloom/model/sprite.hpp"
+#include "scanloom/ops/palette/target_palette.hpp"
+
+namespace scanloom {
+
+/// The frames on the palette. One that has that palette already keeps its indices. Warns of translucent
+/// pixels that are lost, of pixels whose only entry is the transparent one, and of colours that merge at 6
+/// bits.
+std::vector<Frame> map_frames(std::vector<Frame> frames, const TargetPalette& target, Diagnostics& warnings,
+                              Workers& workers);
+
+/// Whether mapped_rows gives what map_frames would, which it does when no row needs to know of another.
+bool can_map_in_bands(const ImageLayout& layout, const TargetPalette& target);
+/// Maps the bands of `source` as they are asked for. Both arguments must outlive the result.
+std::unique_ptr<RowSource> mapped_rows(RowSource& source, const TargetPalette& target);
+
+/// When the picture has translucent pixels, says where the first is and what they `become`.
+std::optional<std::string> translucency_warning(const Image& image, std::string_view become);
+
+}  // namespace scanloom

@@ -1,0 +1,149 @@
+#include "scanloom/ops/palette/palette_mapper.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "scanloom/model/color_depth.hpp"
+#include "scanloom/model/pixels.hpp"
+
+namespace scanloom {
+namespace {
+
+std::optional<int> index_for_transparency(const Palette& palette, bool for_spr, bool has_transparency) {
+  if (for_spr) return 0;
+  if (has_transparency) return palette.transparent_index().value_or(0);
+  return std::nullopt;
+}
+
+SlotSet slots_for_visible_pixels(const Palette& palette, const SlotSet& reserved, bool keep_off_zero) {
+  SlotSet slots;
+  for (int index = keep_off_zero ? 1 : 0; index < palette.size(); ++index) {
+    slots[index] = !reserved[index] && palette.colors[index].a != 0;
+  }
+  return slots;
+}
+
+bool has_translucent_slot(const Palette& palette, const SlotSet& slots) {
+  for (int index = 0; index < palette.size(); ++index) {
+    if (slots[index] && is_translucent(palette.colors[index])) return true;
+  }
+  return false;
+}
+
+Palette palette_of_results(Palette palette, std::optional<int> transparent, bool flatten) {
+  for (Rgba& color : palette.colors) color.a = flatten && color.a != 0 ? 255 : color.a;
+  if (transparent) palette.colors.at(*transparent).a = 0;
+  return palette;
+}
+
+SlotSet with_slot(SlotSet slots, std::optional<int> slot) {
+  return slot ? slots.set(*slot) : slots;
+}
+
+}  // namespace
+
+PaletteMapper::PaletteMapper(const Palette& palette, const MappingRules& rules, bool input_has_transparency)
+    : rules_(rules),
+      transparent_(index_for_transparency(palette, rules.for_spr, input_has_transparency)),
+      visible_(slots_for_visible_pixels(palette, rules.reserved, transparent_.has_value())),
+      flattens_(rules.translucency == Translucency::flatten || !has_translucent_slot(palette, visible_)),
+      entries_(palette_of_results(palette, transparent_, flattens_), with_slot(visible_, transparent_)) {}
+
+/// Leaves `colors` as they were matched: flattened, and at the palette's depth.
+void PaletteMapper::find_row(std::span<Rgba> colors, std::span<uint8_t> indices) const {
+  if (transparent_ && flattens_)
+    std::ranges::transform(colors, colors.begin(), [](Rgba c) { return flattened(c); });
+  if (palette().bits == 6)
+    std::ranges::transform(colors, colors.begin(), [](Rgba c) { return at_depth(c, 6); });
+  if (visible_.none() && std::ranges::any_of(colors, [](Rgba color) { return color.a != 0; })) {
+    throw Error("every entry of the palette is reserved or transparent")
+        .hint("add colours to it, or reserve fewer");
+  }
+  entries_.find_all(colors, indices);
+}
+
+std::optional<Rgba> PaletteMapper::stand_in_for_zero() const {
+  constexpr int noticeable_distance = 3 * 8 * 8;
+  if (transparent_ != 0 || visible_.none()) return std::nullopt;
+  const Rgba lost = palette().colors[0].with_alpha(255);
+  const Rgba nearest = palette().colors[entries_.find(lost)];
+  return color_distance(lost, nearest) > noticeable_distance ? std::optional(nearest) : std::nullopt;
+}
+
+bool PaletteMapper::has_entry_for(Rgba color) const {
+  return is_on_palette(color, entries_.find(at_depth(color, palette().bits)));
+}
+
+bool PaletteMapper::is_on_palette(Rgba color, uint8_t index) const {
+  return color.a == 0 || at_depth(color, palette().bits) == palette().colors[index];
+}
+
+Error PaletteMapper::off_palette(Point pixel, Rgba color, uint8_t index) const {
+  return Error(fmt::format("{} is not on the palette; the nearest entry is {}, {}", color_text(color), index,
+                           color_text(palette().colors[index])))
+      .at(fmt::format("pixel ({},{})", pixel.x, pixel.y))
+      .hint("repaint it, add it to the palette, or leave out --exact");
+}
+
+/// `top` is the row of the whole picture at which `source` starts.
+void PaletteMapper::map_rows(const Image& source, Rect area, int top, Image& target) const {
+  std::vector<Rgba> colors(source.width());
+  ErrorDiffusion diffusion(rules_.dither == Dither::floyd ? source.width() : 0);
+  for (int y = area.y; y < area.bottom(); ++y) {
+    const std::span<uint8_t> indices = target.row(y);
+    pixels_to_rgba(source.layout(), source.row(y), colors);
+    find_row(colors, indices);
+    if (rules_.exact) {
+      pixels_to_rgba(source.layout(), source.row(y), colors);
+      for (int x = 0; x < source.width(); ++x) {
+        if (!is_on_palette(colors[x], indices[x])) throw off_palette({x, top + y}, colors[x], indices[x]);
+      }
+    } else if (rules_.dither == Dither::ordered) {
+      dither_row_ordered(entries_, colors, top + y, indices);
+    } else if (rules_.dither == Dither::floyd) {
+      diffusion.dither_row(entries_, colors, indices);
+    }
+  }
+}
+
+Image PaletteMapper::map_band(const Image& rows, int top) const {
+  if (rows.indexed() && top == 0 && rules_.dither == Dither::none) return map_indices(rows, {});
+  Image result({rows.size(), PixelKind::indexed, 8, palette()});
+  map_rows(rows, Rect::of(rows.size()), top, result);
+  return result;
+}
+
+Image PaletteMapper::map(const Image& image, Workers& workers) const {
+  if (image.indexed() || rules_.dither == Dither::floyd) return map_band(image, 0);
+  Image result({image.size(), PixelKind::indexed, 8, palette()});
+  workers.for_each(band_count(image.size()), [&](size_t band) {
+    map_rows(image, band_area(image.size(), static_cast<int>(band)), 0, result);
+  });
+  return result;
+}
+
+Image PaletteMapper::map_indices(const Image& image, const SlotSet& kept) const {
+  Image result({image.size(), PixelKind::indexed, 8, palette()});
+  std::array<uint8_t, 256> table{};
+  SlotSet known;
+  for (int y = 0; y < image.height(); ++y) {
+    const ByteView from = image.row(y);
+    const std::span<uint8_t> to = result.row(y);
+    for (int x = 0; x < image.width(); ++x) {
+      const uint8_t index = from[x];
+      if (!known[index] && !kept[index]) {
+        const Rgba color = image.palette().colors.at(index);
+        Rgba matched = color;
+        find_row({&matched, 1}, {&table[index], 1});
+        if (rules_.exact && !is_on_palette(color, table[index]))
+          throw off_palette({x, y}, color, table[index]);
+        known.set(index);
+      }
+      to[x] = kept[index] ? index : table[index];
+    }
+  }
+  return result;
+}
+
+}  // namespace scanloom

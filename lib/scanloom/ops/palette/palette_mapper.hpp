@@ -1,0 +1,59 @@
+#pragma once
+
+#include <optional>
+
+#include "scanloom/base/error.hpp"
+#include "scanloom/model/rows.hpp"
+#include "scanloom/ops/palette/color_histogram.hpp"
+#include "scanloom/ops/palette/dither.hpp"
+
+namespace scanloom {
+
+struct MappingRules {
+  /// Indices that no mapped pixel gets.
+  SlotSet reserved = {};
+  Dither dither = Dither::none;
+  /// A pixel that is not on the palette is an Error.
+  bool exact = false;
+  /// Index 0 is the transparent one, whatever the palette and the input say.
+  bool for_spr = false;
+  /// Whether the output can hold translucent entries.
+  Translucency translucency = Translucency::flatten;
+};
+
+/// Gives pixels the indices of the nearest entries of one palette, at that palette's depth.
+class PaletteMapper {
+ public:
+  PaletteMapper(const Palette& palette, const MappingRules& rules, bool input_has_transparency);
+
+  /// The palette of the results, in which the transparent index is marked.
+  [[nodiscard]] const Palette& palette() const { return entries_.palette(); }
+  /// Whether translucent pixels become opaque or transparent.
+  [[nodiscard]] bool flattens() const { return flattens_; }
+  /// What opaque pixels of entry 0's colour become, when index 0 is transparent and nothing else is near.
+  [[nodiscard]] std::optional<Rgba> stand_in_for_zero() const;
+  /// Whether a pixel of this colour keeps it.
+  [[nodiscard]] bool has_entry_for(Rgba color) const;
+
+  [[nodiscard]] Image map(const Image& image, Workers& workers) const;
+  /// Maps a band that starts at row `top` of its picture. Error diffusion needs the whole picture.
+  [[nodiscard]] Image map_band(const Image& rows, int top) const;
+  /// Maps an indexed picture without dithering, leaving the `kept` indices as they are.
+  [[nodiscard]] Image map_indices(const Image& image, const SlotSet& kept) const;
+
+ private:
+  void map_rows(const Image& source, Rect area, int top, Image& target) const;
+  void find_row(std::span<Rgba> colors, std::span<uint8_t> indices) const;
+  [[nodiscard]] bool is_on_palette(Rgba color, uint8_t index) const;
+  [[nodiscard]] Error off_palette(Point pixel, Rgba color, uint8_t index) const;
+
+  MappingRules rules_;
+  /// The index of transparent pixels, when the input or the output has such.
+  std::optional<int> transparent_;
+  /// The indices for visible pixels.
+  SlotSet visible_;
+  bool flattens_;
+  NearestEntry entries_;
+};
+
+}  // namespace scanloom

@@ -1,0 +1,155 @@
+#include "scanloom/ops/sheet/atlas_frames.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <set>
+
+#include "scanloom/base/error.hpp"
+#include "scanloom/base/limits.hpp"
+#include "scanloom/base/path.hpp"
+#include "scanloom/base/text.hpp"
+#include "scanloom/model/pixels.hpp"
+
+namespace scanloom {
+namespace {
+
+struct SourcedTag {
+  std::string source;
+  Tag tag;
+};
+
+std::string atlas_frame_key(const AtlasSource& source, int position) {
+  const std::string& own_name = source.sprite.frames[position].name;
+  if (!own_name.empty()) return lexical_path(join_path(parent_folder(source.name), own_name));
+  return source.sprite.frames.size() == 1 ? source.name : series_stem(source.name, position + 1);
+}
+
+/// `hero/walk` for `hero/walk` and `hero/walk_`, and `hero` for `hero/`.
+std::string series_animation_name(const std::string& series, const std::string& atlas_name) {
+  const size_t last = series.find_last_not_of("/_-. ");
+  return last == std::string::npos ? atlas_name : series.substr(0, last + 1);
+}
+
+std::vector<Tag> numbered_series(const std::vector<Frame>& frames, const std::string& atlas_name) {
+  std::map<std::string, std::vector<int>> members;
+  for (int i = 0; i < std::ssize(frames); ++i) {
+    if (std::string series = series_name(frames[i].name); series != frames[i].name)
+      members[series].push_back(i);
+  }
+  std::vector<Tag> tags;
+  for (auto& [series, positions] : members) {
+    if (positions.size() < 2) continue;
+    std::ranges::stable_sort(positions, natural_less,
+                             [&](int i) -> std::string_view { return frames[i].name; });
+    tags.push_back({series_animation_name(series, atlas_name), std::move(positions)});
+  }
+  std::ranges::sort(tags, {}, [](const Tag& tag) { return tag.frames[0]; });
+  return tags;
+}
+
+/// A tag whose name another animation has too is put under its source's name; a last resort is a number.
+std::vector<Tag> name_animations(std::vector<Tag> series, const std::vector<SourcedTag>& sourced) {
+  std::set<std::pair<std::string, std::vector<int>>> tagged;
+  for (const SourcedTag& entry : sourced) tagged.emplace(entry.tag.name, entry.tag.frames);
+  std::erase_if(series, [&](const Tag& tag) { return tagged.contains({tag.name, tag.frames}); });
+
+  std::map<std::string, int> uses;
+  for (const Tag& tag : series) ++uses[tag.name];
+  for (const SourcedTag& entry : sourced) ++uses[entry.tag.name];
+  std::vector<Tag> all = std::move(series);
+  for (const auto& [source, tag] : sourced) {
+    all.push_back({uses[tag.name] > 1 ? source + "/" + tag.name : tag.name, tag.frames});
+  }
+
+  std::map<std::string, int> last_number;
+  for (Tag& tag : all) {
+    const std::string wanted = tag.name;
+    while (!last_number.emplace(tag.name, 1).second)
+      tag.name = fmt::format("{}-{}", wanted, ++last_number[wanted]);
+  }
+  return all;
+}
+
+/// The longest of the palettes, if all the frames are indexed and mean the same colours by their indices.
+std::optional<Palette> palette_of_all(const std::vector<Frame>& frames) {
+  const Palette& longest = std::ranges::max_element(frames, {}, [](const Frame& frame) {
+                             return frame.image.palette().size();
+                           })->image.palette();
+  const auto shares = [&](const Frame& frame) {
+    return frame.image.indexed() && same_entries(frame.image.palette(), longest);
+  };
+  return std::ranges::all_of(frames, shares) ? std::optional(longest) : std::nullopt;
+}
+
+/// Gives each entry the alpha that it has in the frames that use it, or else the lowest that it has in any.
+/// Warns and returns false when two of its users disagree.
+bool merge_palette_alphas(Palette& palette, const std::vector<Frame>& frames, Diagnostics& diagnostics) {
+  std::array<const Frame*, limits::palette_colors> first_user{};
+  for (const Frame& frame : frames) {
+    std::array<bool, limits::palette_colors> used{};
+    for (const uint8_t index : frame.image.bytes()) used[index] = true;
+    for (int i = 0; i < frame.image.palette().size(); ++i) {
+      const uint8_t alpha = frame.image.palette().colors[i].a;
+      uint8_t& merged = palette.colors[i].a;
+      if (first_user[i] == nullptr) {
+        merged = used[i] ? alpha : std::min(merged, alpha);
+        if (used[i]) first_user[i] = &frame;
+      } else if (used[i] && alpha != merged) {
+        diagnostics.warn(
+            fmt::format("index {0} has alpha {1} in frame {2} but {3} in {4}, so the sheet is RGBA; "
+                        "--transparent {0} keeps it indexed",
+                        i, merged, first_user[i]->name, alpha, frame.name));
+        return false;
+      }
+    }
+  }
+  return true;
+}
+
+}  // namespace
+
+Sprite gather_atlas_frames(std::vector<AtlasSource> sources, const std::string& atlas_name) {
+  Sprite all;
+  std::vector<SourcedTag> tags;
+  std::map<std::string, std::string_view> file_of_key;
+  for (AtlasSource& source : sources) {
+    for (Tag& tag : source.sprite.tags) {
+      for (int& position : tag.frames) position += static_cast<int>(all.frames.size());
+      tags.push_back({source.name, std::move(tag)});
+    }
+    for (int i = 0; i < std::ssize(source.sprite.frames); ++i) {
+      std::string key = atlas_frame_key(source, i);
+      if (const auto [other, is_new] = file_of_key.emplace(key, source.file); !is_new) {
+        throw Error(fmt::format("its frame \"{}\" has the same key as one from {}", key, other->second))
+            .in(source.file)
+            .hint("rename one, or give the folder that holds them both");
+      }
+      all.frames.push_back(std::move(source.sprite.frames[i]));
+      all.frames.back().name = std::move(key);
+    }
+    limits::check(std::ssize(all.frames), limits::frames, "frames");
+  }
+  all.tags = name_animations(numbered_series(all.frames, atlas_name), tags);
+  return all;
+}
+
+void unify_frame_pixels(std::vector<Frame>& frames, Diagnostics& diagnostics) {
+  std::optional<Palette> palette = palette_of_all(frames);
+  if (palette && merge_palette_alphas(*palette, frames, diagnostics)) {
+    for (Frame& frame : frames) frame.image.palette() = *palette;
+    return;
+  }
+  const auto deep = std::ranges::find(frames, 16, [](const Frame& frame) { return frame.image.depth(); });
+  if (deep != frames.end()) {
+    diagnostics.warn(
+        fmt::format("frame {} has 16 bits a sample, and the sheet keeps the high 8", deep->name));
+  }
+  for (Frame& frame : frames) {
+    if (frame.image.kind() != PixelKind::rgba || frame.image.depth() != 8) frame.image = to_rgba(frame.image);
+  }
+}
+
+}  // namespace scanloom

@@ -1,0 +1,103 @@
+#include "scanloom/ops/terrain/transitions.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+
+#include "scanloom/base/hash.hpp"
+#include "scanloom/base/limits.hpp"
+#include "scanloom/model/pixels.hpp"
+
+namespace scanloom {
+namespace {
+
+using IndicesInUse = std::array<bool, limits::palette_colors>;
+
+/// The longest palette, with each index in use as opaque as its textures have it. Nothing when they disagree.
+std::optional<Palette> merged_texture_palette(const std::vector<Image>& textures, IndicesInUse& used) {
+  Palette merged =
+      std::ranges::max(textures, {}, [](const Image& t) { return t.palette().size(); }).palette();
+  for (const Image& texture : textures) {
+    if (!same_entries(texture.palette(), merged)) return std::nullopt;
+    for (const uint8_t index : texture.bytes()) {
+      const Rgba color = texture.palette().colors[index];
+      if (used[index] && merged.colors[index] != color) return std::nullopt;
+      merged.colors[index] = color;
+      used[index] = true;
+    }
+  }
+  return merged;
+}
+
+Image blank_sheet(const Image& texture, Size tile, int64_t columns, int64_t rows) {
+  limits::check_image_size(columns * tile.w, rows * tile.h);
+  return blank_tiles(texture, {static_cast<int>(columns * tile.w), static_cast<int>(rows * tile.h)});
+}
+
+Finish tile_finish(const SheetRecipe& recipe, Neighbours around) {
+  Finish finish{recipe.fringe.edge, recipe.outline, recipe.shadow};
+  const auto sides = static_cast<unsigned>(around.edges);
+  if (recipe.layout == SheetLayout::river && !recipe.mask && std::has_single_bit(sides))
+    finish.dissolves_from = std::countr_zero(sides);
+  return finish;
+}
+
+}  // namespace
+
+std::optional<std::vector<Image>> on_shared_palette(std::vector<Image> textures) {
+  if (!std::ranges::all_of(textures, &Image::indexed)) return std::nullopt;
+  IndicesInUse used{};
+  std::optional<Palette> palette = merged_texture_palette(textures, used);
+  if (!palette) return std::nullopt;
+  const auto unused = static_cast<int>(std::ranges::find(used, false) - used.begin());
+  if (!palette->transparent_index() && unused < limits::palette_colors) {
+    if (unused == palette->size()) palette->colors.emplace_back();
+    palette->colors[unused].a = 0;
+  }
+  for (Image& texture : textures) texture.palette() = *palette;
+  return textures;
+}
+
+uint64_t terrain_seed(uint64_t seed, std::string_view name) {
+  return hash_of(as_bytes(name)).low ^ (seed * 0x9E3779B97F4A7C15);
+}
+
+Image transition_sheet(const Image& texture, const SheetRecipe& recipe) {
+  const Size grid = sheet_grid(recipe.layout);
+  const Size tile = recipe.shape.size();
+
+  Image sheet = blank_sheet(texture, tile, grid.w, grid.h * recipe.variants);
+  for (int variant = 0; variant < recipe.variants; ++variant) {
+    for (int slot = 0; slot < grid.area(); ++slot) {
+      const std::optional<Neighbours> around = slot_neighbours(recipe.layout, slot);
+      if (!around) continue;
+      const Coverage coverage =
+          recipe.mask ? recipe.mask->coverage(slot, variant)
+                      : generated_coverage(recipe.shape, recipe.layout, *around, recipe.fringe, variant);
+      paste(paint_tile(texture, recipe.shape, coverage, tile_finish(recipe, *around)), sheet,
+            {slot % grid.w * tile.w, (variant * grid.h + slot / grid.w) * tile.h});
+    }
+  }
+  return sheet;
+}
+
+Image base_tiles(const std::vector<Image>& textures, TileShape shape) {
+  Image row = blank_sheet(textures.front(), shape.size(), std::ssize(textures), 1);
+  const Coverage whole(shape.size(), [](Point) { return uint8_t{255}; });
+  for (int n = 0; n < std::ssize(textures); ++n) {
+    paste(paint_tile(textures[n], shape, whole, {}), row, {n * shape.size().w, 0});
+  }
+  return row;
+}
+
+Image stacked_sheets(const TerrainSet& set, const Image& bases, const std::vector<Image>& sheets) {
+  const Size grid = stack_grid(set);
+  Image stack = blank_sheet(bases, set.tile, grid.w, grid.h);
+  for (int row = 0; row < stack_row(set, 1); ++row)
+    paste(bases, stack, {-row * stack.width(), row * set.tile.h});
+  for (int n = 0; n < std::ssize(sheets); ++n)
+    paste(sheets[n], stack, {0, stack_row(set, n + 1) * set.tile.h});
+  return stack;
+}
+
+}  // namespace scanloom

@@ -1,0 +1,42 @@
+#pragma once
+
+// Sheets of transition tiles from seamless textures. The precedence layout is David Michael's, from "Handling
+// Terrain Transitions".
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "scanloom/ops/terrain/tile_paint.hpp"
+
+namespace scanloom {
+
+/// The textures on their one palette, with a transparent entry that none of them shows: the palette's own,
+/// else the first unused one, if there is one. Nothing when one is not indexed or the palettes differ.
+std::optional<std::vector<Image>> on_shared_palette(std::vector<Image> textures);
+
+/// How one terrain's sheet, or one way's, is made.
+struct SheetRecipe {
+  SheetLayout layout = SheetLayout::precedence;
+  TileShape shape;
+  FringeSettings fringe = {};
+  int variants = 1;
+  std::optional<Rgba> outline = {};
+  std::optional<Rgba> shadow = {};
+  /// Takes the place of generated fringes.
+  std::optional<MaskSheet> mask = {};
+};
+
+/// A terrain's own seed, so that its fringes stay the same when others are added or reordered.
+uint64_t terrain_seed(uint64_t seed, std::string_view name);
+
+/// The layout's grid of tiles, once for each variant. The texture is as paint_tile takes it.
+Image transition_sheet(const Image& texture, const SheetRecipe& recipe);
+
+/// One whole tile of each texture, in a row.
+Image base_tiles(const std::vector<Image>& textures, TileShape shape);
+
+/// The base tiles, wrapped to the sheets' width, above every sheet in order.
+Image stacked_sheets(const TerrainSet& set, const Image& bases, const std::vector<Image>& sheets);
+
+}  // namespace scanloom

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <mutex>
+#include <set>
+#include <string>
+
+#include "scanloom/os/disk.hpp"
+
+namespace scanloom {
+
+/// The folders that one run writes in. It marks them with a lock that the system drops however the run ends.
+/// Other runs go by the marks, and not by process ids, which repeat: they remove no folder that is in use,
+/// and clear the temporary files of a run that has none. Folders are real paths. Safe from any thread.
+class FolderUse {
+ public:
+  explicit FolderUse(const Disk& disk);
+  ~FolderUse() { remove_unfilled(); }
+
+  /// Makes the folder if need be, and marks it until the run ends.
+  void enter(const std::string& folder);
+  /// For a folder that was removed after enter().
+  void enter_again(const std::string& folder);
+  /// Enters a folder, waits until no other process or thread holds its lock, and holds that while the result
+  /// lives.
+  [[nodiscard]] Descriptor lock(const std::string& folder);
+  /// Has `log` called for each folder before it is first entered.
+  void log_to(std::function<void(const std::string&)> log);
+
+  /// A new name for a temporary file in a folder that was entered.
+  std::string temporary_name();
+  /// Removes the temporary files that killed runs left in a folder. It looks once a run.
+  void sweep(const std::string& folder);
+
+  /// Whether another run may be writing in the folder.
+  [[nodiscard]] bool is_shared(const std::string& folder) const;
+  /// Removes a folder that is empty and that no other run uses. Returns whether it is gone.
+  bool remove_if_unused(const std::string& folder);
+  /// Removes the folders that were made for outputs that never came.
+  void remove_unfilled();
+
+ private:
+  bool mark(const std::string& folder);
+
+  const Disk& disk_;
+  /// Random. The run locks this byte of a folder, and puts the number in its temporary names.
+  int64_t run_;
+  std::mutex mutex_;
+  uint64_t names_given_ = 0;
+  std::map<std::string, Descriptor> marks_;
+  std::set<std::string> entered_;
+  std::set<std::string> swept_;
+  std::set<std::string, std::greater<>> made_;
+  std::function<void(const std::string&)> log_;
+};
+
+}  // namespace scanloom

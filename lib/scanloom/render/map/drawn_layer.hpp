@@ -1,0 +1,50 @@
+#pragma once
+
+// One layer of a map as draw items, in the pixels of the map's picture.
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "scanloom/model/map/map_frame.hpp"
+#include "scanloom/render/map/map_art.hpp"
+
+namespace scanloom {
+
+class DrawnLayer {
+ public:
+  /// The layer and the frame outlive it.
+  DrawnLayer(const FlatLayer& flat, const MapFrame& map_frame);
+  virtual ~DrawnLayer() = default;
+
+  /// Appends the items that touch `area` at `time`, from the bottom up.
+  virtual void add_items(Rect area, int64_t time, std::vector<DrawItem>& items) const = 0;
+  /// Holds all that it draws.
+  [[nodiscard]] virtual Rect reach() const = 0;
+  /// Whether it is known to fill `area` with opaque pixels at all times.
+  [[nodiscard]] virtual bool covers(Rect /*area*/) const { return false; }
+  [[nodiscard]] virtual bool mixes_colors() const { return opacity_ < 1 || tint_ != no_tint; }
+
+ protected:
+  [[nodiscard]] const MapFrame& frame() const { return frame_; }
+  [[nodiscard]] bool fades() const { return opacity_ < 1 || tint_.a < 255; }
+  /// Gives an item the layer's label, tint and opacity, the last times `own_opacity`.
+  void dress(DrawItem& item, double own_opacity = 1) const;
+  /// Appends the item if it touches `area`, and on a wrapped map each of its repeats that does.
+  void add_repeats(DrawItem item, Rect area, std::vector<DrawItem>& items) const;
+
+ private:
+  const MapFrame& frame_;
+  std::string label_;
+  double opacity_;
+  Rgba tint_;
+};
+
+std::unique_ptr<DrawnLayer> drawn_tile_layer(const FlatLayer& flat, const MapFrame& frame, RenderOrder order,
+                                             MapArt& art);
+/// `by_feet` sorts the objects by their y on the screen, which on a diamond map is not Tiled's order.
+std::unique_ptr<DrawnLayer> drawn_object_layer(const FlatLayer& flat, const MapFrame& frame, bool by_feet,
+                                               MapArt& art);
+std::unique_ptr<DrawnLayer> drawn_image_layer(const FlatLayer& flat, const MapFrame& frame, MapArt& art);
+
+}  // namespace scanloom

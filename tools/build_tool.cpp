@@ -24,7 +24,7 @@ Outcome build_once(const Project& project, const CommonFlags& flags, const Build
       const auto project = load_project(path, flags.out);
       Outcome outcome = build_once(*project, flags, report);
       watched.add(*project, outcome);
-      conclude(std::move(outcome), flags, project->disk);
+      conclude(std::move(outcome), flags, *project);
     } catch (const Error& error) {
       print_message("error", error.what());
     }
@@ -50,7 +50,7 @@ int run_build_tool(const Command& command, const std::vector<std::string>& argum
   const std::string path = line->inputs.empty() ? "" : line->inputs[0];
   if (watch) build_on_every_save(path, flags, report);
   const auto project = load_project(path, flags.out);
-  return conclude(build_once(*project, flags, report), flags, project->disk);
+  return conclude(build_once(*project, flags, report), flags, *project);
 }
 
 }  // namespace

@@ -44,7 +44,7 @@ int run_check_tool(const Command& command, const std::vector<std::string>& argum
   const Project& project = *loaded;
   move_to_project(settings.actions.report, project);
   move_to_project(settings.actions.junit, project);
-  return conclude(build_and_check(project, line->common, settings), line->common, project.disk);
+  return conclude(build_and_check(project, line->common, settings), line->common, project);
 }
 
 }  // namespace

@@ -65,6 +65,7 @@ std::vector<std::string> inputs_among(const std::vector<std::string>& rest,
     if (word == "--" && !flags_ended) {
       flags_ended = true;
     } else if (flags_ended || !word.starts_with('-')) {
+      if (word.empty()) throw Error::usage("an argument is empty").hint("is a variable not set?");
       inputs.push_back(word);
     } else {
       std::vector<std::string> flags;

@@ -34,7 +34,7 @@ void warn_of_garbled_name(const Outcome& outcome, Diagnostics& diagnostics) {
 
 /// What is written once the job is done, as one more item.
 ItemOutcome finish_outputs(const Outcome& outcome, const CommonFlags& flags, const Disk& disk,
-                           const std::string& output) {
+                           const std::string& output, const ProtectedFiles& protect) {
   ItemOutcome item{.name = flags.depfile};
   Diagnostics diagnostics;
   try {
@@ -42,7 +42,7 @@ ItemOutcome finish_outputs(const Outcome& outcome, const CommonFlags& flags, con
     if (!flags.depfile.empty() && outcome.status() <= Status::verification_failed) {
       const std::string& target =
           flags.depfile_target.empty() && names_a_file(output) ? output : flags.depfile_target;
-      save_depfile(outcome, disk, flags.depfile, target, diagnostics);
+      save_depfile(outcome, disk, flags.depfile, target, protect, diagnostics);
     }
   } catch (const Error& error) {
     item.errors.push_back(error);
@@ -64,8 +64,9 @@ void print_message(std::string_view kind, std::string_view text) {
   print_err(fmt::format("scanloom: {}: {}\n", kind, text));
 }
 
-int conclude(Outcome outcome, const CommonFlags& flags, const Disk& disk, const std::string& output) {
-  outcome.items.push_back(finish_outputs(outcome, flags, disk, output));
+int conclude(Outcome outcome, const CommonFlags& flags, const Disk& disk, const std::string& output,
+             const ProtectedFiles& protect) {
+  outcome.items.push_back(finish_outputs(outcome, flags, disk, output, protect));
   std::string text;
   for (const ItemOutcome& item : outcome.items) {
     if (!flags.quiet) {
@@ -79,6 +80,10 @@ int conclude(Outcome outcome, const CommonFlags& flags, const Disk& disk, const 
     print_message("note", "relative paths above start from " + normal_path(disk.system_path(".")));
   print_out(flags.json ? outcome.document().dump() : text);
   return static_cast<int>(outcome.status());
+}
+
+int conclude(Outcome outcome, const CommonFlags& flags, const Project& project) {
+  return conclude(std::move(outcome), flags, project.disk, "", project.protected_files());
 }
 
 ProgressLine::ProgressLine(const CommonFlags& flags) {

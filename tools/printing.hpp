@@ -6,6 +6,7 @@
 
 #include "command_line.hpp"
 #include "scanloom/jobs/runner.hpp"
+#include "scanloom/project/project_file.hpp"
 
 namespace scanloom {
 
@@ -16,7 +17,10 @@ void print_message(std::string_view kind, std::string_view text);
 
 /// Writes the depfile, prints the results, warnings and errors in input order, and returns the exit status.
 /// `output` is the command's `-o`.
-int conclude(Outcome outcome, const CommonFlags& flags, const Disk& disk, const std::string& output = "");
+int conclude(Outcome outcome, const CommonFlags& flags, const Disk& disk, const std::string& output,
+             const ProtectedFiles& protect = {});
+/// The same for a project's run.
+int conclude(Outcome outcome, const CommonFlags& flags, const Project& project);
 
 /// While it lives, shows how far long work is, when stderr is a terminal.
 class ProgressLine {

@@ -156,6 +156,7 @@ class TestNothingThatIsReadIsWritten:
         ["check", "--update", "--junit", "scanloom.json"], ["check", "--junit", "art/a.png"],
         ["check", "--junit", "build/a.png"], ["check", "--junit", "golden/a.png"], ["check", "--junit", "link.xml"],
         ["check", "--report", "link.html"], ["check", "--depfile", "golden/a.png"], ["build", "--out", "golden"],
+        ["build", "--depfile", "golden/a.png"],
         ["convert", "art/a.png", "-o", "build/a.png", "--depfile", "build/a.png"]])
     def test_by_any_writer(self, arguments):
         art("art/a.png"), os.symlink("art/a.png", "link.xml"), os.symlink("art/a.png", "link.html")
@@ -167,6 +168,28 @@ class TestNothingThatIsReadIsWritten:
     def test_an_empty_value_is_wrong_usage(self):
         art("a.png"), art("b.png", GREEN)
         assert "--output has an empty value" in refused_without_harm("convert", "--output=", "a.png", "b.png", status=2)
+
+    @pytest.mark.parametrize("arguments", [["diff", "", "shots", "--update"], ["diff", "shots", "", "--update"],
+                                           ["check", ""], ["info", ""]])
+    def test_so_is_an_empty_argument(self, arguments):
+        art("a.png"), art("shots/b.png")
+        refused_without_harm(*arguments, status=2)
+
+    def test_what_a_broken_scene_may_name(self):
+        art("a.png"), art("mine.png", GREEN), write("s.json", "{")
+        project(convert("a.png", "ui/a.png"))
+        scanloom("build")
+        project({"tool": "render", "inputs": "s.json", "output": "$out/s.png"}, convert("a.png", "mine.png"))
+        assert "mine.png: this file of yours is not replaced while steps[0] fails" in refused_without_harm("build")
+
+    def test_art_that_is_taken_for_the_output_folder(self):
+        art("art/a.png"), art("art/ui/a.png", GREEN)
+        project(convert("art", "$out/", to="png"))
+        assert "among the inputs of steps[0]" in refused_without_harm("build", "--out", "art/ui")
+
+    def test_a_golden_that_is_a_link_to_another(self):
+        art("shots/a.png"), art("shots/b.png", GREEN), art("golden/b.png", GREEN), os.symlink("b.png", "golden/a.png")
+        assert "golden/b.png, so it is not replaced" in refused_without_harm("diff", "golden", "shots", "--update")
 
     @pytest.mark.parametrize("output", ["art/b.png", "$out/link.png"])
     @pytest.mark.parametrize("reader", [convert("art/b.png", "$out/b.bmp"), atlas("art", "$out/s.png"),

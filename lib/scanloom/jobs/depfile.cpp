@@ -13,7 +13,6 @@
 #include "scanloom/base/path.hpp"
 #include "scanloom/os/staged_file.hpp"
 #include "scanloom/workspace/input_search.hpp"
-#include "scanloom/workspace/protected_files.hpp"
 
 namespace scanloom {
 namespace {
@@ -129,7 +128,7 @@ class DepfileRule {
 }  // namespace
 
 void save_depfile(const Outcome& outcome, const Disk& disk, const std::string& path,
-                  const std::string& target, Diagnostics& diagnostics) {
+                  const std::string& target, ProtectedFiles touched, Diagnostics& diagnostics) {
   const Disk here;
   // Ninja resolves a `..` by the spelling, so none may follow a link.
   const auto from_here = [&](const std::string& name) { return here.resolved(disk.system_path(name)); };
@@ -142,7 +141,6 @@ void save_depfile(const Outcome& outcome, const Disk& disk, const std::string& p
   // A command that writes no file has only the depfile itself to stand for it.
   if (!target.empty() || outputs.empty()) rule.add_target(target.empty() ? path : target);
 
-  ProtectedFiles touched;
   for (const ItemOutcome& item : outcome.items) {
     touched.add_inputs(item.trace);
     touched.add_outputs(item.trace);

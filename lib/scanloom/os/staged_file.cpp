@@ -113,6 +113,7 @@ bool StagedFile::set(ByteView bytes) {
 
 void StagedFile::commit(bool durable) {
   if (temporary_.empty()) return;
+  if (!file_.close()) throw system_error(path_, "write it");
   if (durable && ::fsync(Descriptor(::open(temporary_.c_str(), O_RDONLY | O_CLOEXEC)).number()) != 0) {
     throw system_error(path_, "write it");
   }

@@ -18,6 +18,10 @@ std::string program_identity(const Disk& disk) {
   return fmt::format("{} {} {}", version(), program.size, program.modified);
 }
 
+Error overwrites_input_of(const Step& step) {
+  return Error(fmt::format("this output would overwrite a file of yours among the inputs of {}", step.place));
+}
+
 class ProjectBuild {
  public:
   ProjectBuild(const Project& project, const BuildSettings& settings)
@@ -82,13 +86,10 @@ class ProjectBuild {
       const StepRun& run = runs_[index];
       const Step& step = project_.steps[index];
       for (const ItemOutcome& item : run.now.outcome.items) files.add_inputs(item.trace);
-      if (run.now.outcome.status() <= Status::verification_failed) continue;
+      if (!run.failed()) continue;
       for (const ItemOutcome& item : run.before.outcome.items) files.add_inputs(item.trace);
-      for (const std::string& path : step.reads) {
-        files.add_tree(project_.read_place(path),
-                       Error(fmt::format("this output would overwrite an input of {}", step.place))
-                           .hint("choose another output"));
-      }
+      for (const std::string& path : step.reads)
+        files.add_tree(project_.read_place(path), overwrites_input_of(step));
     }
     return files;
   }
@@ -96,7 +97,16 @@ class ProjectBuild {
   void commit_postponed() {
     std::vector<Schedule::Postponed> postponed = schedule_.take_postponed();
     if (postponed.empty()) return;
-    const ProtectedFiles read = inputs();
+    ProtectedFiles read = inputs();
+    for (size_t index = 0; index < runs_.size(); ++index) {
+      const Step& step = project_.steps[index];
+      if (project_.has_out_among_inputs(step)) read.add_tree(project_.real_out, overwrites_input_of(step));
+      // It may have stopped short of naming any file at all.
+      if (runs_[index].failed())
+        read.add_tree(
+            "/", Error(fmt::format("this file of yours is not replaced while {} fails, which may read it",
+                                   step.place)));
+    }
     std::map<std::string_view, StagedFile*> files;
     for (const Schedule::Postponed& each : postponed) files[each.place] = each.file.get();
     for (StepRun& run : runs_) {

@@ -56,7 +56,7 @@ bool Freshness::reuse(ItemOutcome& item) {
   const auto found = items_.find({item.round, item.name});
   ItemOutcome* const old = found == items_.end() ? nullptr : found->second;
   item.reason = !doubt_.empty()  ? doubt_
-                : old == nullptr ? item.name + " was not built before"
+                : old == nullptr ? item.name + " is new, or failed last time"
                                  : why_stale(*old);
   if (item.reason.empty() && old->key != item.key) item.reason = "the step's inputs changed";
   if (!item.reason.empty()) return false;

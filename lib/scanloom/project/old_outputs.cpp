@@ -8,20 +8,17 @@
 namespace scanloom {
 namespace {
 
-std::string changed_output_warning(const std::string& path) {
-  return path + ": no step makes this any more, but it was changed since, so it is left alone";
-}
-
-bool is_listed(const std::string& place, const std::vector<StepRun>& runs) {
-  const auto lists = [folder = parent_folder(place)](const Observation& seen) {
-    return seen.of == Observation::Of::listing && seen.place == folder;
-  };
-  return std::ranges::any_of(runs, [&](const StepRun& run) {
-    // Only planning lists the folders of a step's inputs.
-    return std::ranges::any_of(run.now.outcome.items, [&](const ItemOutcome& item) {
-      return item.name.empty() && std::ranges::any_of(item.trace.seen, lists);
-    });
-  });
+/// The real paths of what the steps read and listed in this build.
+std::set<std::string_view> places_seen(const std::vector<StepRun>& runs) {
+  std::set<std::string_view> places;
+  for (const StepRun& run : runs) {
+    for (const ItemOutcome& item : run.now.outcome.items) {
+      for (const Observation& seen : item.trace.seen) {
+        if (seen.of != Observation::Of::kind) places.insert(seen.place);
+      }
+    }
+  }
+  return places;
 }
 
 }  // namespace
@@ -63,8 +60,7 @@ void OldOutputs::add_orphans(const std::vector<Output>& outputs, Schedule& sched
     entry.released =
         !project_.is_in_output_folder(place) && !schedule.is_old_output(place) &&
         std::ranges::none_of(project_.steps, [&](const Step& step) { return step.expects(place); });
-    if (entry.released && (named.contains(place) || !is_intact(entry))) {
-      if (!named.contains(place)) diagnostics_.warn(changed_output_warning(entry.versions.front().path));
+    if (entry.released && named.contains(place)) {
       by_place_.erase(current);
     } else {
       schedule.add_old_output(place, entry.released);
@@ -75,7 +71,7 @@ void OldOutputs::add_orphans(const std::vector<Output>& outputs, Schedule& sched
 void OldOutputs::add_step(StepRun& run) {
   std::vector<ItemOutcome>& items = run.now.outcome.items;
   // A dry run leaves the later rounds unplanned, but knows a source that is gone from the first.
-  const bool planned = dry_run_ && run.now.outcome.status() <= Status::verification_failed;
+  const bool planned = dry_run_ && !run.failed();
   std::map<std::string_view, ItemOutcome*> first_round;
   for (ItemOutcome& item : items) {
     if (dry_run_ && item.round == 0) first_round[item.name] = &item;
@@ -119,6 +115,10 @@ void OldOutputs::remove(const Output& output) const {
 
 std::vector<std::string> OldOutputs::clean_up(const std::vector<StepRun>& runs,
                                               const ProtectedFiles& inputs) {
+  const bool any_failed = std::ranges::any_of(runs, &StepRun::failed);
+  const bool any_released =
+      std::ranges::any_of(by_place_, [](const auto& each) { return each.second.released; });
+  const std::set<std::string_view> seen = any_released ? places_seen(runs) : std::set<std::string_view>{};
   std::vector<std::string> removed;
   for (auto& [place, entry] : by_place_) {
     const bool intact = is_intact(entry);
@@ -127,18 +127,22 @@ std::vector<std::string> OldOutputs::clean_up(const std::vector<StepRun>& runs,
       if (!dry_run_) remove_empty_output_folders(project_, parent_folder(place));
       continue;
     }
-    if (entry.released && inputs.names(place)) continue;
-    if (inputs.contains(place) || may_be_made_again(place, entry, runs)) {
-      kept_.push_back(output);
-    } else if (!intact) {
-      diagnostics_.warn(changed_output_warning(output.path) + " and never read; delete it or move it away");
-      kept_.push_back(output);
-    } else if (entry.released && is_listed(place, runs)) {
+    if (entry.released && seen.contains(place)) continue;
+    // A step that failed may have stopped short of naming the file.
+    const bool in_doubt = inputs.contains(place) || (any_failed && !project_.is_in_output_folder(place));
+    if (entry.released && seen.contains(parent_folder(place))) {
       diagnostics_.warn(
           output.path +
           ": no step makes this any more, but it lies among the inputs, so it is left alone and "
-          "not read; delete it, or name it in a step's inputs");
+          "not read; delete it, or name the file itself in a step's inputs");
       kept_.push_back(output);
+    } else if (in_doubt || may_be_made_again(place, entry, runs)) {
+      kept_.push_back(output);
+    } else if (!intact) {
+      diagnostics_.warn(output.path +
+                        ": no step makes this any more, but it was changed since, so it is left alone" +
+                        (entry.released ? "" : " and never read; delete it or move it away"));
+      if (!entry.released) kept_.push_back(output);
     } else {
       removed.push_back(output.path);
       if (!dry_run_) remove(output);

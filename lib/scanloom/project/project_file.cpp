@@ -159,6 +159,11 @@ bool Project::is_in_output_folder(const std::string& place) const {
   return is_under(place, real_out) && !is_at_or_under(disk.real("."), real_out);
 }
 
+bool Project::has_out_among_inputs(const Step& step) const {
+  return std::ranges::any_of(step.reads,
+                             [&](const std::string& path) { return is_under(real_out, read_place(path)); });
+}
+
 std::string Project::read_place(const std::string& argument) const {
   const InputSearch search{disk, [&](const std::string& path) { return disk.stamp(path).kind; }, {}};
   return disk.real(search.fixed_start(argument));

@@ -53,6 +53,8 @@ struct Project {
   /// Whether a real path lies where only builds put files. An output folder that holds the project is no
   /// such.
   [[nodiscard]] bool is_in_output_folder(const std::string& place) const;
+  /// Whether the output folder lies inside a folder that the step takes its inputs from.
+  [[nodiscard]] bool has_out_among_inputs(const Step& step) const;
   /// The real path of an input argument; for a glob, of the folder where it starts.
   [[nodiscard]] std::string read_place(const std::string& argument) const;
   /// The reading of the project file itself.

@@ -8,7 +8,11 @@
 
 namespace scanloom {
 
-Schedule::Schedule(const Project& project) : project_(project), phases_(project.steps.size()) {}
+Schedule::Schedule(const Project& project)
+    : project_(project),
+      phases_(project.steps.size()),
+      out_among_inputs_(std::ranges::any_of(
+          project.steps, [&](const Step& step) { return project.has_out_among_inputs(step); })) {}
 
 Schedule::Claim& Schedule::claim_on(const std::string& place) {
   if (!is_under(place, project_.real_out)) claims_outside_out_ = true;
@@ -33,7 +37,7 @@ bool Schedule::is_old_output(const std::string& place) const {
 
 bool Schedule::must_postpone(const Output& output) const {
   return output.role == Output::Role::own && output.changed && output.stamp.kind == FileKind::file &&
-         !project_.is_in_output_folder(output.place) && !is_old_output(output.place);
+         !is_old_output(output.place) && (out_among_inputs_ || !project_.is_in_output_folder(output.place));
 }
 
 void Schedule::claim(size_t step, const Outcome& outcome) {
@@ -122,7 +126,8 @@ void Schedule::Turn::check_complete(const std::string& place, bool listing) cons
   const Disk& disk = schedule_.project_.disk;
   if (!listing && !hides(place) && disk.stamp(place).kind != FileKind::absent) return;
   blocker_ = step;
-  throw Error(fmt::format("this is not built, because {} ({}) failed", step->place, step->command->name))
+  throw Error(fmt::format("{} needs this, which is not built because {} ({}) failed",
+                          schedule_.project_.steps[step_].place, step->place, step->command->name))
       .in(disk.canonical(place));
 }
 

@@ -80,6 +80,7 @@ class Schedule {
 
   const Project& project_;
   std::vector<std::atomic<Phase>> phases_;
+  bool out_among_inputs_;
   mutable std::shared_mutex mutex_;
   std::condition_variable_any ended_;
   std::unordered_map<std::string, Claim> claims_;

@@ -19,6 +19,8 @@ struct StepRun {
   bool finished = false;
   /// Whether it needed what an earlier step did not make.
   bool blocked = false;
+
+  [[nodiscard]] bool failed() const { return now.outcome.status() > Status::verification_failed; }
 };
 
 /// What the steps of one build share.

@@ -127,18 +127,25 @@ void ItemFiles::update(const std::string& path,
                        const std::function<std::optional<Bytes>(const std::optional<Bytes>&)>& change) {
   const Disk& disk = workspace_.disk();
   // The file itself is replaced by each change, so the lock is its folder's.
-  const Descriptor lock = disk.folders().lock(disk.real(parent_folder(path)));
+  const std::string folder = disk.real(parent_folder(path));
+  const Descriptor lock = disk.folders().lock(folder);
   std::optional<Bytes> old;
   if (disk.stamp(path).kind != FileKind::absent) old = disk.read(path);
-  const std::optional<Bytes> changed = in_file(path, [&] { return change(old); });
-  // Only a file that was there can have anything to lose in a power cut.
-  if (changed) write_whole_file(disk, path, *changed, /*durable=*/old.has_value());
-  if (changed && !old) {
+  std::optional<Bytes> next = in_file(path, [&] { return change(old); });
+  // Another run may have begun the file and may yet take it back, unless it is written anew.
+  if (!next && disk.folders().is_shared(folder)) next = old;
+  if (next) {
+    StagedFile file(disk, path);
+    file.append(*next);
+    // Only a file that was there can have anything to lose in a power cut.
+    file.commit(/*durable=*/old.has_value());
+  }
+  Location now = disk.locate(path);
+  if (next && !old) {
     const std::lock_guard guard(mutex_);
-    started_.emplace_back(path, *changed);
+    started_.emplace_back(path, now.stamp);
   }
   // A rebuild makes the file again if it is lost, but does not care what the user has put in it.
-  Location now = disk.locate(path);
   record({.of = Observation::Of::kind,
           .path = disk.resolved(path),
           .stamp = {now.stamp.kind},
@@ -158,10 +165,10 @@ void ItemFiles::finish(Trace& trace) {
 
 void ItemFiles::take_back() {
   const Disk& disk = workspace_.disk();
-  for (const auto& [path, content] : started_) {
+  for (const auto& [path, stamp] : started_) {
     const std::string folder = disk.real(parent_folder(path));
     const Descriptor lock = disk.folders().lock(folder);
-    if (!disk.folders().is_shared(folder) && disk.read(path) == content) disk.remove_file(path);
+    if (!disk.folders().is_shared(folder) && disk.stamp(path) == stamp) disk.remove_file(path);
   }
 }
 

@@ -17,6 +17,7 @@ void ProtectedFiles::add_inputs(const Trace& trace, bool replaceable) {
 void ProtectedFiles::add_input(const Observation& seen, bool replaceable) {
   const Use use = replaceable ? Use::replaceable_input : Use::input;
   Entry& entry = by_place_.try_emplace(seen.place, Entry{seen.path, use}).first->second;
+  if (entry.path != seen.path) entry.other_name = seen.path;
   if (entry.path != seen.path || !replaceable) entry.use = Use::input;
   if (seen.stamp.inode != 0) by_identity_.try_emplace({seen.stamp.device, seen.stamp.inode}, entry);
 }
@@ -36,16 +37,17 @@ bool ProtectedFiles::contains(const std::string& place) const {
 }
 
 std::optional<Error> ProtectedFiles::objection(const Output& output) const {
-  for (const auto& [tree, error] : trees_) {
-    if (is_at_or_under(output.place, tree)) return error.in(output.path);
-  }
   const auto placed = by_place_.find(output.place);
   const Entry* entry = placed == by_place_.end() ? nullptr : &placed->second;
   if (entry == nullptr && output.role == Output::Role::own) {
     const auto same = by_identity_.find({output.stamp.device, output.stamp.inode});
     if (same != by_identity_.end()) entry = &same->second;
   }
-  if (entry == nullptr) return std::nullopt;
+  if (entry == nullptr) {
+    const auto tree = std::ranges::find_if(
+        trees_, [&](const auto& each) { return is_at_or_under(output.place, each.first); });
+    return tree == trees_.end() ? std::nullopt : std::optional(tree->second.in(output.path));
+  }
   if (entry->use == Use::output)
     return Error("two of the outputs are this one file").in(output.path).hint("give them different names");
   if (output.role == Output::Role::own || (output.role == Output::Role::shared && output.changed)) {
@@ -56,10 +58,12 @@ std::optional<Error> ProtectedFiles::objection(const Output& output) const {
   if (output.role == Output::Role::shared ||
       (entry->use == Use::replaceable_input && entry->path == output.path))
     return std::nullopt;
-  return Error(fmt::format("this is also read as the input {}, so it is not {}", entry->path,
+  const std::string& name =
+      entry->path == output.path && !entry->other_name.empty() ? entry->other_name : entry->path;
+  return Error(fmt::format("this is also read as the input {}, so it is not {}", name,
                            output.role == Output::Role::removal ? "deleted" : "replaced"))
       .in(output.path)
-      .hint("keep inputs and goldens apart");
+      .hint(name == output.path ? "keep sources and goldens apart" : "remove the link between them");
 }
 
 }  // namespace scanloom

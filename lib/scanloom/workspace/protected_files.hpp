@@ -21,8 +21,6 @@ class ProtectedFiles {
   void add_tree(const std::string& place, Error objection);
 
   [[nodiscard]] bool contains(const std::string& place) const;
-  /// As contains(), but for the trees.
-  [[nodiscard]] bool names(const std::string& place) const { return by_place_.contains(place); }
   /// Why the output may not be written, if so.
   [[nodiscard]] std::optional<Error> objection(const Output& output) const;
 
@@ -31,6 +29,7 @@ class ProtectedFiles {
   struct Entry {
     std::string path;
     Use use = Use::input;
+    std::string other_name = {};
   };
 
   std::unordered_map<std::string, Entry> by_place_;

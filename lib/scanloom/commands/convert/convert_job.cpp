@@ -49,7 +49,7 @@ Translucency translucency_of_output(OutputFormat format) {
 }
 
 /// Each note lists the names in an input's C headers.
-Plan warn_of_alike_headers(Context& context, const std::vector<Note>& notes) {
+Plan warn_of_alike_headers(Context& context, const std::vector<Note>& notes, bool full_names) {
   std::map<std::string_view, const Note*> first;
   for (const Note& note : notes) {
     for (const std::string_view name : split_words(note.text)) {
@@ -57,9 +57,8 @@ Plan warn_of_alike_headers(Context& context, const std::vector<Note>& notes) {
       if (fresh) continue;
       context.diagnostics.warn(
           fmt::format("{}: its header has the name \"{}\", as has that of {}, so no source can include both; "
-                      "rename one, or "
-                      "add --full-names",
-                      note.item, name, held->second->item));
+                      "rename one{}",
+                      note.item, name, held->second->item, full_names ? "" : ", or add --full-names"));
     }
   }
   return {};
@@ -87,7 +86,10 @@ class ConvertJob : public Job {
     const std::string key = conversion_.load_palettes(context.loader);
     Plan plan = plan_each(
         found, [this](Context& item, const Input& input) { convert(item, input); }, key);
-    if (format_ == OutputFormat::c) plan.next = warn_of_alike_headers;
+    if (format_ == OutputFormat::c)
+      plan.next = [this](Context& last, const std::vector<Note>& notes) {
+        return warn_of_alike_headers(last, notes, full_names_);
+      };
     return plan;
   }
 

@@ -17,9 +17,15 @@ set(SCANLOOM_JOB_NAMES ${job_names} PARENT_SCOPE)
 add_library(scanloom STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/job_commands.cpp)
 add_library(scanloom::scanloom ALIAS scanloom)
 scanloom_compile_options(scanloom)
+# A game may link the archive into a shared library. Nothing there is meant to replace our functions.
+set_target_properties(scanloom PROPERTIES POSITION_INDEPENDENT_CODE ON VISIBILITY_INLINES_HIDDEN ON)
+target_compile_options(scanloom PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
+target_compile_definitions(scanloom PRIVATE SCANLOOM_VERSION="${PROJECT_VERSION}"
+                                            $<$<BOOL:${SCANLOOM_PLAIN_KERNELS}>:SCANLOOM_PLAIN_KERNELS>)
+target_precompile_headers(scanloom PRIVATE <algorithm> <array> <atomic> <cmath> <functional> <map> <memory> <mutex>
+                          <numeric> <optional> <set> <span> <string> <unordered_map> <variant> <vector> <fmt/core.h>)
 target_compile_features(scanloom PUBLIC cxx_std_20)
 target_include_directories(scanloom PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
 target_include_directories(scanloom SYSTEM PRIVATE ${SCANLOOM_STB_INCLUDE_DIR})
 target_link_libraries(scanloom PRIVATE Threads::Threads fmt::fmt pugixml::pugixml GIF::GIF PkgConfig::scanloom_codecs
                                        $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
-set_source_files_properties(scanloom/base/version.cpp PROPERTIES COMPILE_DEFINITIONS SCANLOOM_VERSION="${PROJECT_VERSION}")

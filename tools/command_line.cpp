@@ -8,7 +8,7 @@
 #include "help.hpp"
 #include "printing.hpp"
 #include "scanloom/base/text.hpp"
-#include "scanloom/jobs/arguments.hpp"
+#include "scanloom/jobs/job.hpp"
 
 namespace scanloom {
 namespace {

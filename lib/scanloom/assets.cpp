@@ -2,8 +2,8 @@
 
 #include "scanloom/formats/image/png/png.hpp"
 #include "scanloom/jobs/runner.hpp"
+#include "scanloom/load/frames.hpp"
 #include "scanloom/load/palettes.hpp"
-#include "scanloom/load/sheets.hpp"
 #include "scanloom/os/staged_file.hpp"
 
 namespace scanloom {

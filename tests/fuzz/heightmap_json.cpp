@@ -4,12 +4,12 @@ namespace scanloom {
 
 void fuzz_heightmap_json(ByteView bytes) {
   const Json document = Json::parse(bytes);
-  if (is_map_description(document)) {
-    write_map_description(read_map_description(document));
+  if (is_heightmap_description(document)) {
+    encode_heightmap_description(decode_heightmap_description(document));
   } else if (document.find("sort") != nullptr) {
-    write_catalog_settings(read_catalog_settings(document));
+    encode_catalog_settings(decode_catalog_settings(document));
   } else {
-    write_map_record(read_map_record(document));
+    encode_heightmap_record(decode_heightmap_record(document));
   }
 }
 

@@ -12,8 +12,8 @@ namespace scanloom {
 namespace {
 
 void fuzz_terrain_set(const Json& document) {
-  const TerrainSet set = parse_terrain_set(document);
-  terrain_set_json(set);
+  const TerrainSet set = decode_terrain_set(document);
+  encode_terrain_set(set);
   if (set.terrains.size() <= 8) terrain_preview(set);
 }
 
@@ -26,15 +26,15 @@ LegendCells fuzzed_level_cells(const Level& level) {
 }
 
 void fuzz_level_script(const Json& document) {
-  const Level level = parse_level(document);
+  const Level level = decode_level(document);
   const bool iso = level.projection && level.projection != ProjectionKind::square;
   const SheetLayout layout = level.seed % 2 == 0 ? SheetLayout::precedence : SheetLayout::blob;
   const TerrainSet set{layout, iso,        {16, 8},
                        2,      "base.png", {{"water"}, {"sand", "s.png"}, {"grass", "g.png"}}};
   const Tileset tiles = grid_tileset("tiles", "tiles.png", set.tile, {16, 1}, iso);
-  const LevelAssets assets{set, fuzzed_level_cells(level), std::vector(level.way_tilesets.size(), tiles),
+  const LevelAssets assets{set, fuzzed_level_cells(level), std::vector(level.road_tilesets.size(), tiles),
                            std::vector(level.object_tilesets.size(), MapTileset{.tileset = tiles})};
-  write_tiled_map(build_level(level, assets).map, iso ? TiledSyntax::json : TiledSyntax::xml);
+  encode_tiled_map(build_level(level, assets).map, iso ? TiledSyntax::json : TiledSyntax::xml);
 }
 
 }  // namespace

@@ -51,9 +51,9 @@ void fuzz_scene(ByteView bytes) {
   const Json document = Json::parse(bytes);
   const JsonField root(document);
   const size_t kind = root["view"].choice({"flat", "raycast", "blocks"});
-  const std::unique_ptr<View> view = kind == 0   ? stand_in_flat_view(read_flat_scene(root))
-                                     : kind == 1 ? stand_in_raycast_view(read_raycast_scene(root))
-                                                 : stand_in_blocks_view(read_blocks_scene(root));
+  const std::unique_ptr<View> view = kind == 0   ? stand_in_flat_view(decode_flat_scene(root))
+                                     : kind == 1 ? stand_in_raycast_view(decode_raycast_scene(root))
+                                                 : stand_in_blocks_view(decode_blocks_scene(root));
   if (!view) return;
   const Rect middle{view->bounds().w / 2 - 4, view->bounds().h / 2 - 4, 8, 8};
   for (const int64_t time : {int64_t{0}, view->timeline().loop / 2 + 250}) {

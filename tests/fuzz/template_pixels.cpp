@@ -5,7 +5,7 @@
 #include "scanloom/base/error.hpp"
 #include "scanloom/base/text.hpp"
 #include "scanloom/ops/sheet/build_template.hpp"
-#include "scanloom/ops/sheet/cut_tiles.hpp"
+#include "scanloom/ops/sheet/cut.hpp"
 #include "scanloom/ops/sheet/read_template.hpp"
 #include "scanloom/ops/sheet/tile_layout.hpp"
 #include "scanloom/render/labels/template_preview.hpp"

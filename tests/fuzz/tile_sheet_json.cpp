@@ -2,13 +2,14 @@
 
 #include <stdexcept>
 
-#include "scanloom/ops/sheet/cut_tiles.hpp"
+#include "scanloom/ops/sheet/cut.hpp"
 
 namespace scanloom {
 
 void fuzz_tile_sheet_json(ByteView bytes) {
-  const TileSheet sheet = parse_tile_sheet(Json::parse(bytes));
-  if (parse_tile_sheet(tile_sheet_json(sheet)) != sheet) throw std::logic_error("it reads back differently");
+  const TileSheet sheet = decode_tile_sheet(Json::parse(bytes));
+  if (decode_tile_sheet(encode_tile_sheet(sheet)) != sheet)
+    throw std::logic_error("it reads back differently");
   cut_tiles(Image(ImageLayout{{16, 16}}), sheet);
 }
 

@@ -31,7 +31,7 @@ void draw_corner_of_fuzzed_map(TileMap map, MapEdges edges) {
 
 void fuzz_map_of_tiled(ByteView bytes) {
   Diagnostics warnings;
-  TileMap map = read_tiled_map(bytes, warnings);
+  TileMap map = decode_tiled_map(bytes, warnings);
   for (MapTileset& listed : map.tilesets) give_stand_in_pixels(listed.tileset);
   for_each_layer(map.layers, [](Layer& layer) { give_stand_in_pixels(layer.image); });
   check_tile_ids(map);
@@ -45,12 +45,12 @@ void fuzz_map_of_tiled(ByteView bytes) {
 /// A file is tried as a template, as a tileset and as a map.
 void fuzz_tiled(ByteView bytes) {
   try {
-    read_tiled_template(bytes);
+    decode_tiled_template(bytes);
   } catch (const Error&) {
     try {
-      Tileset tileset = read_tiled_tileset(bytes);
+      Tileset tileset = decode_tiled_tileset(bytes);
       give_stand_in_pixels(tileset);
-      write_tiled_tileset(tileset, TiledSyntax::xml);
+      encode_tiled_tileset(tileset, TiledSyntax::xml);
     } catch (const Error&) {
       fuzz_map_of_tiled(bytes);
     }

@@ -8,7 +8,7 @@ trap 'rm -rf "$work"' EXIT
 # One translation unit for each build, so that the standard headers are read once.
 printf '#include "%s"\n' \
   lib/scanloom/base/{error,json,limits,trigonometry}.cpp \
-  lib/scanloom/model/{scene/clip,heightmap/heightmap,image,json_values,painted_rows,palette,pixels,rgb_kernels}.cpp \
+  lib/scanloom/model/{scene/clip,heightmap/heightmap,image,json_values,palette,pixels,rgb_kernels,rows}.cpp \
   lib/scanloom/render/{draw/blend_kernels,blocks/*,raycast/raycast_{frame,geometry,strip}}.cpp \
   tests/portability/draw_views.cpp > "$work/all.cpp"
 

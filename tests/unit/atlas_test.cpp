@@ -1,8 +1,8 @@
 #include "scanloom/formats/sheet/atlas_json.hpp"
 #include "scanloom/model/pixels.hpp"
-#include "scanloom/ops/sheet/atlas_cut.hpp"
 #include "scanloom/ops/sheet/atlas_frames.hpp"
 #include "scanloom/ops/sheet/atlas_pages.hpp"
+#include "scanloom/ops/sheet/cut.hpp"
 #include "support.hpp"
 
 namespace scanloom {
@@ -93,7 +93,7 @@ TEST(AtlasPages, EveryFrameComesBackThroughTheJson) {
   EXPECT_GT(sheets.size(), 2U);
   size_t position = 0;
   for (const AtlasSheet& sheet : sheets) {
-    const AtlasPage page = read_atlas_page(Json::parse(as_bytes(write_atlas_page(sheet.page).dump())));
+    const AtlasPage page = decode_atlas_page(Json::parse(as_bytes(encode_atlas_page(sheet.page).dump())));
     EXPECT_EQ(page, sheet.page);
     for (const AtlasFrame& entry : page.frames) {
       const Frame cut = cut_atlas_frame(sheet.image, entry);
@@ -113,19 +113,20 @@ TEST(AtlasJson, GivesEachDirectionOfFrameTag) {
                      {"pingpong", {"a", "b", "c", "b"}},
                      {"pingpong_reverse", {"c", "b", "a", "b"}},
                      {"skipping", {"a", "c"}}};
-  const Json written = write_atlas_page(page);
+  const Json written = encode_atlas_page(page);
   const Json tags_only = Json::object({{"frames", *written.find("frames")}, {"meta", *written.find("meta")}});
   page.animations.pop_back();
-  EXPECT_EQ(read_atlas_page(tags_only), page);
+  EXPECT_EQ(decode_atlas_page(tags_only), page);
   for (const Json& tag : *written.find("meta")->find("frameTags")->get_if<Json::Array>()) {
     EXPECT_EQ(tag.find("direction")->dump(), tag.find("name")->dump());
   }
 }
 
 TEST(AtlasJson, RefusesEveryPrefix) {
-  const std::string text = write_atlas_page({"sheet.png", {}, {{"a", {0, 0, 1, 1}, {}, {1, 1}}}}).dump_line();
+  const std::string text =
+      encode_atlas_page({"sheet.png", {}, {{"a", {0, 0, 1, 1}, {}, {1, 1}}}}).dump_line();
   for (size_t length = 0; length < text.size(); ++length) {
-    EXPECT_THROW(read_atlas_page(Json::parse(as_bytes(text).first(length))), Error);
+    EXPECT_THROW(decode_atlas_page(Json::parse(as_bytes(text).first(length))), Error);
   }
 }
 

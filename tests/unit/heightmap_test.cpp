@@ -1,6 +1,6 @@
 #include <map>
 
-#include "scanloom/formats/deflate.hpp"
+#include "scanloom/base/hash.hpp"
 #include "scanloom/formats/heightmap/heightmap_json.hpp"
 #include "scanloom/load/heightmaps.hpp"
 #include "scanloom/model/pixels.hpp"
@@ -14,9 +14,9 @@
 namespace scanloom {
 namespace {
 
-MapSurvey survey_test_image(const Image& image, int threads = 1) {
+HeightmapScan survey_test_image(const Image& image, int threads = 1) {
   Workers workers(threads);
-  return survey_map(*rows_of(std::make_shared<Image>(image)), {.colors = true}, workers);
+  return scan_heightmap(*rows_of(std::make_shared<Image>(image)), {.colors = true}, workers);
 }
 
 Image painted_test_image(const Image& image, const std::vector<Paint>& paints) {
@@ -50,20 +50,20 @@ std::vector<Quad> test_mesh_quads(const QuadSource& mesh) {
   return quads;
 }
 
-TEST(MapIdentity, MatchesThePublishedVector) {
+TEST(HeightmapIdentity, MatchesThePublishedVector) {
   Image image({{4, 3}, PixelKind::rgba});
   for (size_t i = 0; i < image.bytes().size(); ++i) image.bytes()[i] = static_cast<uint8_t>(i);
-  const MapIdentity identity = survey_test_image(image).identity;
+  const HeightmapIdentity identity = survey_test_image(image).identity;
   EXPECT_EQ(crc_text(identity.crc), "e8617ce6");
   EXPECT_EQ(identity.hash, "3074d8bb961d0caf4a5c56de5dfd927a");
 }
 
-TEST(MapIdentity, JoinsBandsIntoThePlainCrcOnAnyThreads) {
+TEST(HeightmapIdentity, JoinsBandsIntoThePlainCrcOnAnyThreads) {
   const Image image = noise_image({37, 200}, PixelKind::rgb, 1);
-  const MapSurvey survey = survey_test_image(image, 3);
-  EXPECT_EQ(survey.identity.crc, crc32(to_rgba(image).bytes(), crc32(Bytes{37, 0, 0, 0, 200, 0, 0, 0})));
-  EXPECT_EQ(survey.identity, survey_test_image(image).identity);
-  EXPECT_EQ(survey.preview, survey_test_image(image).preview);
+  const HeightmapScan scan = survey_test_image(image, 3);
+  EXPECT_EQ(scan.identity.crc, crc32_of(to_rgba(image).bytes(), crc32_of(Bytes{37, 0, 0, 0, 200, 0, 0, 0})));
+  EXPECT_EQ(scan.identity, survey_test_image(image).identity);
+  EXPECT_EQ(scan.preview, survey_test_image(image).preview);
 }
 
 TEST(Cubes, MatchThePublishedVectors) {
@@ -75,7 +75,7 @@ TEST(Cubes, MatchThePublishedVectors) {
 }
 
 TEST(IntroCamera, RisesWithTheBlocksNearTheEdge) {
-  MapPeaks peaks{Bytes(64), Bytes(64)};
+  HeightmapPeaks peaks{Bytes(64), Bytes(64)};
   EXPECT_NEAR(intro_camera(peaks, {}).z, 55.43, 0.005);
   peaks.rows[32] = peaks.columns[32] = 255;
   EXPECT_NEAR(intro_camera(peaks, {}).z, 55.43, 0.005);
@@ -181,17 +181,17 @@ TEST(BlockField, FindsTheSameHitAsTryingEveryBlock) {
 }
 
 TEST(HeightmapJson, ReadsBackAndRefusesEveryPrefix) {
-  const MapIdentity identity{{4, 3}, 0x00C0FFEE, std::string(32, 'a')};
-  const MapDescription map{identity, {}, {2, 1.5, 7.25}, {{1, 2}}, "Previews/00c0ffee.png"};
-  const std::string map_text = write_map_description(map).dump_line();
-  const std::string record_text = write_map_record({identity, 41.5}).dump_line();
-  EXPECT_EQ(read_map_description(Json::parse(as_bytes(map_text))), map);
-  EXPECT_EQ(read_map_record(Json::parse(as_bytes(record_text))), (MapRecord{identity, 41.5}));
+  const HeightmapIdentity identity{{4, 3}, 0x00C0FFEE, std::string(32, 'a')};
+  const HeightmapDescription map{identity, {}, {2, 1.5, 7.25}, {{1, 2}}, "Previews/00c0ffee.png"};
+  const std::string map_text = encode_heightmap_description(map).dump_line();
+  const std::string record_text = encode_heightmap_record({identity, 41.5}).dump_line();
+  EXPECT_EQ(decode_heightmap_description(Json::parse(as_bytes(map_text))), map);
+  EXPECT_EQ(decode_heightmap_record(Json::parse(as_bytes(record_text))), (HeightmapRecord{identity, 41.5}));
   for (size_t length = 0; length < map_text.size(); ++length) {
-    EXPECT_THROW(read_map_description(Json::parse(as_bytes(map_text).first(length))), Error);
+    EXPECT_THROW(decode_heightmap_description(Json::parse(as_bytes(map_text).first(length))), Error);
   }
   for (size_t length = 0; length < record_text.size(); ++length) {
-    EXPECT_THROW(read_map_record(Json::parse(as_bytes(record_text).first(length))), Error);
+    EXPECT_THROW(decode_heightmap_record(Json::parse(as_bytes(record_text).first(length))), Error);
   }
 }
 

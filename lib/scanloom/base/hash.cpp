@@ -1,6 +1,7 @@
 #include "scanloom/base/hash.hpp"
 
 #include <fmt/core.h>
+#include <isa-l/crc.h>
 #include <xxhash.h>
 
 namespace scanloom {
@@ -12,6 +13,10 @@ std::string Hash::hex() const {
 Hash hash_of(ByteView bytes) {
   const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
   return {hash.high64, hash.low64};
+}
+
+uint32_t crc32_of(ByteView bytes, uint32_t previous) {
+  return crc32_gzip_refl(previous, bytes.data(), bytes.size());
 }
 
 Hasher::Hasher() : state_(XXH3_createState(), XXH3_freeState) {

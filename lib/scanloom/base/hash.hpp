@@ -19,6 +19,9 @@ struct Hash {
 
 Hash hash_of(ByteView bytes);
 
+/// The CRC-32 of PNG, zip and zlib, continued from `previous`.
+uint32_t crc32_of(ByteView bytes, uint32_t previous = 0);
+
 /// Gives hash_of's result for bytes that arrive in pieces.
 class Hasher {
  public:

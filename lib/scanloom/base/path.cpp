@@ -72,7 +72,7 @@ std::string join_path(std::string_view folder, std::string_view name) {
   return normal_path(std::string(folder).append(folder.ends_with('/') ? "" : "/").append(name));
 }
 
-std::string way_between(std::string_view folder, std::string_view path) {
+std::string relative_path(std::string_view folder, std::string_view path) {
   if (folder != "/" && is_under(path, folder)) return std::string(path.substr(folder.size() + 1));
   return std::filesystem::path(path).lexically_relative(folder).generic_string();
 }

@@ -27,7 +27,7 @@ std::string lexical_path(std::string_view path);
 /// The normal form of `name` under `folder`, or of `name` alone when that is absolute.
 std::string join_path(std::string_view folder, std::string_view name);
 /// `../b/c` from `/a` to `/b/c`. Both are absolute and hold no `..`.
-std::string way_between(std::string_view folder, std::string_view path);
+std::string relative_path(std::string_view folder, std::string_view path);
 /// Whether normal `path` lies below normal `folder`.
 bool is_under(std::string_view path, std::string_view folder);
 bool is_at_or_under(std::string_view path, std::string_view folder);

@@ -4,11 +4,9 @@
 
 #include "scanloom/base/limits.hpp"
 #include "scanloom/base/path.hpp"
-#include "scanloom/commands/anchor_option.hpp"
-#include "scanloom/commands/compression_option.hpp"
+#include "scanloom/commands/common_options.hpp"
 #include "scanloom/commands/conversion.hpp"
 #include "scanloom/commands/frame_inputs.hpp"
-#include "scanloom/commands/spr_palette_option.hpp"
 #include "scanloom/formats/sheet/atlas_json.hpp"
 #include "scanloom/jobs/batch.hpp"
 #include "scanloom/ops/sheet/atlas_frames.hpp"
@@ -41,7 +39,7 @@ void save_atlas(Context& context, const std::string& sheet_path, std::vector<Atl
     const std::string image_path = page == 0 ? sheet_path : base + ".png";
     sheet.page.image = file_name(image_path);
     save_png(context.files, context.workers, image_path, sheet.image, compression);
-    context.files.write(base + ".json", as_bytes(write_atlas_page(sheet.page).dump()));
+    context.files.write(base + ".json", as_bytes(encode_atlas_page(sheet.page).dump()));
     pages.push(Json::object({{"image", image_path},
                              {"width", sheet.image.width()},
                              {"height", sheet.image.height()},
@@ -124,7 +122,7 @@ class AtlasJob : public Job {
   AnchorOption anchor_;
   bool numeric_keys_ = false;
   Compression compression_ = Compression::fast;
-  std::optional<TransparentKey> transparent_;
+  std::optional<ColorKey> transparent_;
   ImageReadOptions reading_;
   FrameInputs sources_;
 };

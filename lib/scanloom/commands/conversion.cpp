@@ -5,10 +5,10 @@
 #include "scanloom/base/hash.hpp"
 #include "scanloom/base/path.hpp"
 #include "scanloom/base/text.hpp"
-#include "scanloom/commands/palette_options.hpp"
+#include "scanloom/commands/common_options.hpp"
 #include "scanloom/jobs/batch.hpp"
+#include "scanloom/load/frames.hpp"
 #include "scanloom/load/palettes.hpp"
-#include "scanloom/load/sheets.hpp"
 #include "scanloom/model/json_values.hpp"
 
 namespace scanloom {
@@ -60,7 +60,7 @@ std::vector<Frame> load_some_frames(Loader& loader, const std::string& path, con
   return frames;
 }
 
-std::vector<Frame> with_key_applied(std::vector<Frame> frames, const std::optional<TransparentKey>& key,
+std::vector<Frame> with_key_applied(std::vector<Frame> frames, const std::optional<ColorKey>& key,
                                     const std::string& path, Diagnostics& diagnostics) {
   if (!key) return frames;
   Diagnostics warnings;

@@ -4,15 +4,15 @@
 
 #include "scanloom/jobs/job.hpp"
 #include "scanloom/load/images.hpp"
+#include "scanloom/ops/palette/palette_mapper.hpp"
 #include "scanloom/ops/palette/shared_palette.hpp"
-#include "scanloom/ops/palette/target_palette.hpp"
 #include "scanloom/ops/palette/transparent_index.hpp"
 
 namespace scanloom {
 
 struct Conversion {
   std::string palette_path;
-  std::optional<TransparentKey> transparent;
+  std::optional<ColorKey> transparent;
   std::optional<Size> grid;
   MappingRules rules;
   ImageReadOptions read;
@@ -33,7 +33,7 @@ struct Conversion {
 std::vector<Frame> load_some_frames(Loader& loader, const std::string& path, const ImageReadOptions& read);
 
 /// The frames of the file at `path` with `--transparent`, if given, applied.
-std::vector<Frame> with_key_applied(std::vector<Frame> frames, const std::optional<TransparentKey>& key,
+std::vector<Frame> with_key_applied(std::vector<Frame> frames, const std::optional<ColorKey>& key,
                                     const std::string& path, Diagnostics& diagnostics);
 
 /// Identifies a palette's entries, alpha and depth.

@@ -5,8 +5,8 @@
 #include <atomic>
 
 #include "scanloom/base/limits.hpp"
-#include "scanloom/jobs/fault_items.hpp"
-#include "scanloom/load/sheets.hpp"
+#include "scanloom/jobs/batch.hpp"
+#include "scanloom/load/frames.hpp"
 
 namespace scanloom {
 

@@ -4,7 +4,7 @@
 
 #include "scanloom/base/limits.hpp"
 #include "scanloom/base/text.hpp"
-#include "scanloom/commands/map_edge_options.hpp"
+#include "scanloom/commands/common_options.hpp"
 #include "scanloom/jobs/job.hpp"
 #include "scanloom/load/maps.hpp"
 #include "scanloom/model/json_values.hpp"
@@ -94,7 +94,7 @@ class LocateJob : public Job {
     }
   }
 
-  [[nodiscard]] Point final_cell(const MapFrame& frame) const {
+  [[nodiscard]] Point final_cell(const MapGeometry& frame) const {
     Point cell = cell_ ? *cell_ : frame.projection.pixel_to_cell(*pixel_ - frame.origin);
     for (const Direction direction : walk_) cell = frame.projection.step(cell, direction);
     cell = frame.wrapped(cell);
@@ -109,14 +109,14 @@ class LocateJob : public Job {
     return cell;
   }
 
-  [[nodiscard]] Json locate(const MapFrame& frame) const {
+  [[nodiscard]] Json locate(const MapGeometry& frame) const {
     const Point cell = final_cell(frame);
     return Json::object({{"cell", to_json(cell)}, {"pixel", to_json(frame.cell_to_pixel(cell))}});
   }
 
   [[nodiscard]] Json locate_on_map(Loader& loader) const {
     const TileMap map = load_map(loader, inputs.front());
-    const MapFrame frame = frame_of(map, edges_);
+    const MapGeometry frame = frame_of(map, edges_);
     Json found = locate(frame);
     found.add("inside", frame.cells.contains(final_cell(frame)));
     found.add("tiles", tiles_in_cell(map, final_cell(frame)));

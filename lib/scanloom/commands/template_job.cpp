@@ -5,10 +5,8 @@
 #include "scanloom/base/limits.hpp"
 #include "scanloom/base/path.hpp"
 #include "scanloom/base/text.hpp"
-#include "scanloom/commands/anchor_option.hpp"
-#include "scanloom/commands/compression_option.hpp"
+#include "scanloom/commands/common_options.hpp"
 #include "scanloom/commands/frame_inputs.hpp"
-#include "scanloom/commands/spr_palette_option.hpp"
 #include "scanloom/jobs/batch.hpp"
 #include "scanloom/model/pixels.hpp"
 #include "scanloom/ops/sheet/build_template.hpp"
@@ -96,7 +94,7 @@ class TemplateJob : public Job {
   std::optional<Size> tile_;
   std::optional<int> columns_;
   AnchorOption anchor_;
-  std::optional<TransparentKey> transparent_;
+  std::optional<ColorKey> transparent_;
   ImageReadOptions reading_;
   Compression compression_ = Compression::fast;
   FrameInputs sources_;

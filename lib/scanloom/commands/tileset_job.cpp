@@ -2,13 +2,13 @@
 
 #include "scanloom/base/path.hpp"
 #include "scanloom/base/text.hpp"
-#include "scanloom/commands/compression_option.hpp"
+#include "scanloom/commands/common_options.hpp"
 #include "scanloom/formats/map/tiled/tiled_writer.hpp"
 #include "scanloom/formats/sheet/tile_sheet_json.hpp"
 #include "scanloom/jobs/batch.hpp"
 #include "scanloom/load/images.hpp"
 #include "scanloom/ops/sheet/anchored_tileset.hpp"
-#include "scanloom/ops/sheet/cut_tiles.hpp"
+#include "scanloom/ops/sheet/cut.hpp"
 #include "scanloom/ops/sheet/read_template.hpp"
 #include "scanloom/render/labels/template_preview.hpp"
 
@@ -85,7 +85,7 @@ class TilesetJob : public Job {
     if (for_tiled)
       write_for_tiled(context, path, tiles);
     else
-      context.files.write(path, as_bytes(tile_sheet_json(reading.sheet).dump()));
+      context.files.write(path, as_bytes(encode_tile_sheet(reading.sheet).dump()));
     if (!frames_.empty()) write_frames(context, input, tiles);
     context.report.json.add(
         "tilesets",
@@ -99,7 +99,7 @@ class TilesetJob : public Job {
     anchored.tileset.image.path = file_name(sheet_path);
     save_png(context.files, context.workers, sheet_path, anchored.sheet, compression_);
     const TiledSyntax syntax = file_extension(path) == ".tsx" ? TiledSyntax::xml : TiledSyntax::json;
-    context.files.write(path, as_bytes(write_tiled_tileset(anchored.tileset, syntax)));
+    context.files.write(path, as_bytes(encode_tiled_tileset(anchored.tileset, syntax)));
   }
 
   void write_frames(Context& context, const Input& input, const std::vector<Frame>& tiles) const {

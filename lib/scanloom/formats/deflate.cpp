@@ -1,7 +1,6 @@
 #include "scanloom/formats/deflate.hpp"
 
 #include <fmt/core.h>
-#include <isa-l/crc.h>
 #include <libdeflate.h>
 #include <zlib.h>
 
@@ -57,10 +56,6 @@ Bytes deflate_with_zlib(ByteView bytes, bool filtered) {
   stream.avail_out = static_cast<uInt>(room);
   if (deflate(&stream, Z_FINISH) != Z_STREAM_END) throw Error("the pixels could not be compressed");
   return {packed.get(), stream.next_out};
-}
-
-uint32_t crc32(ByteView bytes, uint32_t previous) {
-  return crc32_gzip_refl(previous, bytes.data(), bytes.size());
 }
 
 }  // namespace scanloom

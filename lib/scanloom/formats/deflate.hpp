@@ -1,6 +1,8 @@
 #pragma once
 
-// Whole buffers through libdeflate and zlib. The streams under PNG are in deflate_stream.hpp.
+// Three libraries, each for what it does best. libdeflate is the quickest on whole buffers, but cannot
+// stream. ISA-L streams, which PNG's bands need (deflate_stream.hpp), but compresses lightly. zlib gives the
+// smallest tiny files, and joins checksums.
 
 #include "scanloom/base/bytes.hpp"
 
@@ -21,8 +23,5 @@ Bytes deflate_bytes(ByteView bytes, int level = 6);
 /// A zlib stream by zlib itself at its best level, which beats deflate_bytes on tiny or very flat data.
 /// `filtered` tunes it for the residues of PNG filters.
 Bytes deflate_with_zlib(ByteView bytes, bool filtered);
-
-/// The CRC-32 of PNG, zip and zlib, continued from `previous`.
-uint32_t crc32(ByteView bytes, uint32_t previous = 0);
 
 }  // namespace scanloom

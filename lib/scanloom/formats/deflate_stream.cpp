@@ -1,6 +1,7 @@
 #include "scanloom/formats/deflate_stream.hpp"
 
 #include <isa-l/igzip_lib.h>
+#include <zlib.h>
 
 #include <algorithm>
 #include <array>
@@ -15,15 +16,6 @@ struct DeflateMemory {
   isal_zstream stream;
   std::array<uint8_t, ISAL_DEF_LVL1_DEFAULT> tokens;
 };
-
-// Adler-32 (RFC 1950) is two sums: of 1 and the bytes, and of each value that the first sum takes.
-uint32_t adler_of_both(uint32_t first, uint32_t second, size_t second_size) {
-  constexpr uint64_t modulus = 65521;
-  const uint64_t carried = ((first & 0xFFFF) + modulus - 1) % modulus;
-  const uint64_t low = (carried + (second & 0xFFFF)) % modulus;
-  const uint64_t high = ((first >> 16) + (second >> 16) + carried * (second_size % modulus)) % modulus;
-  return static_cast<uint32_t>(high << 16 | low);
-}
 
 }  // namespace
 
@@ -87,7 +79,7 @@ Bytes PieceJoiner::join(DeflatedPiece piece, bool last) {
   Bytes bytes = std::move(piece.packed);
   if (!started_) bytes.insert(bytes.begin(), {0x78, 0x01});
   started_ = true;
-  adler_ = adler_of_both(adler_, piece.adler, piece.plain_size);
+  adler_ = adler32_combine(adler_, piece.adler, static_cast<z_off_t>(piece.plain_size));
   for (int shift = 24; last && shift >= 0; shift -= 8) bytes.push_back(static_cast<uint8_t>(adler_ >> shift));
   return bytes;
 }

@@ -2,6 +2,7 @@
 
 // The rules for `-o` and for one item an input, which most jobs share.
 
+#include "scanloom/base/error.hpp"
 #include "scanloom/jobs/job.hpp"
 
 namespace scanloom {
@@ -19,5 +20,16 @@ void check_one_input_for_file(const std::string& output, const std::vector<Input
 /// One item for each input, keyed by its name and by `shared_key`: whatever else `run` took from plan().
 Plan plan_each(const std::vector<Input>& inputs, std::function<void(Context&, const Input&)> run,
                const std::string& shared_key = "");
+
+/// Items that only fail, so that a job whose one item reads many files still reports each bad one.
+inline std::vector<Item> fault_items(const std::vector<Error>& faults) {
+  std::vector<Item> items;
+  items.reserve(faults.size());
+  for (const Error& fault : faults) {
+    items.push_back(
+        {fault.file() + " " + std::to_string(items.size()), [fault](Context&) { throw Error(fault); }});
+  }
+  return items;
+}
 
 }  // namespace scanloom

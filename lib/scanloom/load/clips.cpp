@@ -7,9 +7,8 @@
 #include "scanloom/base/limits.hpp"
 #include "scanloom/base/path.hpp"
 #include "scanloom/base/text.hpp"
-#include "scanloom/load/sheets.hpp"
-#include "scanloom/load/tiled_frames.hpp"
-#include "scanloom/ops/sheet/cut_tiles.hpp"
+#include "scanloom/load/frames.hpp"
+#include "scanloom/ops/sheet/cut.hpp"
 
 namespace scanloom {
 namespace {

@@ -2,21 +2,21 @@
 
 #include <mutex>
 
-#include "scanloom/formats/heightmap/map_identity.hpp"
 #include "scanloom/model/pixels.hpp"
 #include "scanloom/ops/heightmap/block_rows.hpp"
+#include "scanloom/ops/heightmap/digest.hpp"
 #include "scanloom/ops/heightmap/thumbnail.hpp"
 
 namespace scanloom {
 namespace {
 
-class MapSurveyor {
+class HeightmapScanner {
  public:
-  MapSurveyor(Size size, const SurveyRequest& request)
+  HeightmapScanner(Size size, const ScanRequest& request)
       : request_(request), digest_(size), thumbnail_(size, preview_side) {
-    survey_.peaks = {Bytes(size.h), Bytes(size.w)};
-    if (request.colors) survey_.colors = Grid<Rgba>(size);
-    if (request.fine_heights) survey_.fine_heights = Grid<uint16_t>(size);
+    scan_.peaks = {Bytes(size.h), Bytes(size.w)};
+    if (request.colors) scan_.colors = Grid<Rgba>(size);
+    if (request.fine_heights) scan_.fine_heights = Grid<uint16_t>(size);
   }
 
   void add_band(int band, const Image& rows) {
@@ -27,12 +27,12 @@ class MapSurveyor {
     if (request_.picture != nullptr) request_.picture->write_band(band, rows);
   }
 
-  MapSurvey finish() {
+  HeightmapScan finish() {
     if (request_.heights != nullptr) request_.heights->finish();
     if (request_.picture != nullptr) request_.picture->finish();
-    survey_.identity = digest_.identity();
-    survey_.preview = thumbnail_.image();
-    return std::move(survey_);
+    scan_.identity = digest_.identity();
+    scan_.preview = thumbnail_.image();
+    return std::move(scan_);
   }
 
  private:
@@ -42,7 +42,7 @@ class MapSurveyor {
     Thumbnail::Band thumbnail(thumbnail_);
     std::vector<Rgba> scratch(rows.width());
     for (int y = 0; y < rows.height(); ++y) {
-      const std::span<Rgba> colors = request_.colors ? survey_.colors.row(top + y) : std::span(scratch);
+      const std::span<Rgba> colors = request_.colors ? scan_.colors.row(top + y) : std::span(scratch);
       pixels_to_rgba(rows.layout(), rows.row(y), colors);
       colors_to_blocks(colors, heights.row(y));
       digest_.add_row(top + y, colors);
@@ -55,7 +55,7 @@ class MapSurveyor {
   void add_peaks(int top, const Image& heights) {
     const std::lock_guard lock(peaks_mutex_);
     for (int y = 0; y < heights.height(); ++y) {
-      survey_.peaks.rows[top + y] = raise_peaks(heights.row(y), survey_.peaks.columns);
+      scan_.peaks.rows[top + y] = raise_peaks(heights.row(y), scan_.peaks.columns);
     }
   }
 
@@ -63,33 +63,33 @@ class MapSurveyor {
     std::vector<WideColor> colors(rows.width());
     for (int y = 0; y < rows.height(); ++y) {
       pixels_to_wide(rows.layout(), rows.row(y), colors);
-      colors_to_fine_heights(colors, survey_.fine_heights.row(top + y));
+      colors_to_fine_heights(colors, scan_.fine_heights.row(top + y));
     }
   }
 
-  SurveyRequest request_;
-  MapDigest digest_;
+  ScanRequest request_;
+  HeightmapDigest digest_;
   Thumbnail thumbnail_;
   std::mutex peaks_mutex_;
-  MapSurvey survey_;
+  HeightmapScan scan_;
 };
 
 }  // namespace
 
-std::unique_ptr<RowSource> open_map_rows(Loader& loader, const std::string& path, int max_side,
-                                         const ImageReadOptions& options) {
+std::unique_ptr<RowSource> open_heightmap_rows(Loader& loader, const std::string& path, int max_side,
+                                               const ImageReadOptions& options) {
   std::unique_ptr<RowSource> rows = open_rows(loader, path, options);
-  in_file(path, [&] { check_map_size(rows->layout().size, max_side); });
+  in_file(path, [&] { check_heightmap_size(rows->layout().size, max_side); });
   return rows;
 }
 
-MapSurvey survey_map(RowSource& picture, const SurveyRequest& request, Workers& workers) {
-  MapSurveyor surveyor(picture.layout().size, request);
+HeightmapScan scan_heightmap(RowSource& picture, const ScanRequest& request, Workers& workers) {
+  HeightmapScanner scanner(picture.layout().size, request);
   workers.for_each(band_count(picture.layout().size), [&](size_t index) {
     const int band = static_cast<int>(index);
-    surveyor.add_band(band, picture.read_band(band));
+    scanner.add_band(band, picture.read_band(band));
   });
-  return surveyor.finish();
+  return scanner.finish();
 }
 
 }  // namespace scanloom

@@ -12,8 +12,8 @@ namespace scanloom {
 
 constexpr int preview_side = 128;
 
-/// What a survey is to give besides the identity, the peaks and the preview.
-struct SurveyRequest {
+/// What a scan is to give besides the identity, the peaks and the preview.
+struct ScanRequest {
   bool colors = false;
   bool fine_heights = false;
   /// Takes the heights as 8-bit grey, and is finished.
@@ -22,9 +22,9 @@ struct SurveyRequest {
   RowSink* picture = nullptr;
 };
 
-struct MapSurvey {
-  MapIdentity identity;
-  MapPeaks peaks;
+struct HeightmapScan {
+  HeightmapIdentity identity;
+  HeightmapPeaks peaks;
   Image preview;
   /// These are empty unless asked for.
   Grid<Rgba> colors;
@@ -32,10 +32,10 @@ struct MapSurvey {
 };
 
 /// The rows of a picture whose size suits a map.
-std::unique_ptr<RowSource> open_map_rows(Loader& loader, const std::string& path, int max_side,
-                                         const ImageReadOptions& options = {});
+std::unique_ptr<RowSource> open_heightmap_rows(Loader& loader, const std::string& path, int max_side,
+                                               const ImageReadOptions& options = {});
 
 /// Learns all there is to know of a map in one parallel pass over its bands.
-MapSurvey survey_map(RowSource& picture, const SurveyRequest& request, Workers& workers);
+HeightmapScan scan_heightmap(RowSource& picture, const ScanRequest& request, Workers& workers);
 
 }  // namespace scanloom

@@ -4,8 +4,8 @@
 #include <optional>
 #include <string>
 
-#include "scanloom/formats/compression.hpp"
 #include "scanloom/formats/image/image_input.hpp"
+#include "scanloom/formats/image/png/png.hpp"
 #include "scanloom/load/loader.hpp"
 #include "scanloom/model/rows.hpp"
 

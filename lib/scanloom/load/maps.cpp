@@ -55,7 +55,7 @@ class TiledLoader {
 
   Tileset tileset_file(const std::string& path, const UseFinder& use_of) {
     Tileset tileset =
-        loader_.parse(path, [](const Bytes& bytes, Diagnostics&) { return read_tiled_tileset(bytes); });
+        loader_.parse(path, [](const Bytes& bytes, Diagnostics&) { return decode_tiled_tileset(bytes); });
     fill_tileset(tileset, path, use_of);
     return tileset;
   }
@@ -112,7 +112,7 @@ class TiledLoader {
   /// The template's object, with its tile as an id of `map`, which gains the template's tileset.
   MapObject template_object(const std::string& path, TileMap& map, const std::string& place) {
     ObjectTemplate read =
-        loader_.parse(path, [](const Bytes& bytes, Diagnostics&) { return read_tiled_template(bytes); });
+        loader_.parse(path, [](const Bytes& bytes, Diagnostics&) { return decode_tiled_template(bytes); });
     const Gid id = read.object.gid & gid_id_mask;
     if (id == 0) return read.object;
     if (read.tileset) fill_listed(*read.tileset, path, [&](int /*id*/) { return place; });
@@ -155,8 +155,8 @@ class TiledLoader {
 TileMap load_map(Loader& loader, const std::string& path, const ImageReadOptions& options) {
   return complete_map(
       loader, path,
-      loader.parse(path,
-                   [](const Bytes& bytes, Diagnostics& warnings) { return read_tiled_map(bytes, warnings); }),
+      loader.parse(
+          path, [](const Bytes& bytes, Diagnostics& warnings) { return decode_tiled_map(bytes, warnings); }),
       options);
 }
 

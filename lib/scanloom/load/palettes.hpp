@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "scanloom/formats/compression.hpp"
+#include "scanloom/formats/image/png/png.hpp"
 #include "scanloom/formats/palette/palette_file.hpp"
 #include "scanloom/load/loader.hpp"
 

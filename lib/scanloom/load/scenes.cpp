@@ -1,16 +1,36 @@
 #include "scanloom/load/scenes.hpp"
 
+#include <memory>
+#include <string>
+
+#include "scanloom/base/json_field.hpp"
+#include "scanloom/formats/scene/blocks_scene_json.hpp"
 #include "scanloom/formats/scene/flat_scene_json.hpp"
 #include "scanloom/formats/scene/raycast_scene_json.hpp"
-#include "scanloom/load/blocks_scene.hpp"
 #include "scanloom/load/clips.hpp"
+#include "scanloom/load/heightmaps.hpp"
+#include "scanloom/load/loader.hpp"
 #include "scanloom/load/maps.hpp"
 #include "scanloom/load/palettes.hpp"
+#include "scanloom/render/blocks/blocks_view.hpp"
 #include "scanloom/render/flat/flat_view.hpp"
 #include "scanloom/render/raycast/raycast_view.hpp"
+#include "scanloom/render/view.hpp"
 
 namespace scanloom {
 namespace {
+
+/// The view that `root`, read from `scene_path`, describes.
+std::unique_ptr<View> open_blocks_scene(Loader& loader, const std::string& scene_path,
+                                        const JsonField& root) {
+  return in_file(scene_path, [&] {
+    const BlocksScene scene = decode_blocks_scene(root);
+    const std::string path = loader.files.resolve(scene_path, scene.heightmap);
+    const std::unique_ptr<RowSource> picture = open_heightmap_rows(loader, path, scene.max_side);
+    HeightmapScan map = scan_heightmap(*picture, {.colors = true}, loader.workers);
+    return blocks_view(scene, {path, std::move(map.colors), std::move(map.peaks), map.identity.crc});
+  });
+}
 
 ImageReadOptions with_scene_palette(Loader& loader, const std::string& scene_path,
                                     const std::string& reference, ImageReadOptions options) {
@@ -22,7 +42,7 @@ ImageReadOptions with_scene_palette(Loader& loader, const std::string& scene_pat
   return options;
 }
 
-std::unique_ptr<DrawnMap> open_scene_map(Loader& loader, const std::string& path, const MapLook& look,
+std::unique_ptr<DrawnMap> open_scene_map(Loader& loader, const std::string& path, const MapDrawOptions& look,
                                          const ImageReadOptions& options) {
   if (!loader.files.is_file(path)) {
     throw Error("there is no file " + path)
@@ -37,8 +57,8 @@ std::unique_ptr<DrawnMap> open_scene_map(Loader& loader, const std::string& path
 }
 
 std::unique_ptr<View> open_flat_scene(Loader& loader, const std::string& path, const JsonField& root,
-                                      const ImageReadOptions& given, MapLook look) {
-  FlatScene scene = read_flat_scene(root);
+                                      const ImageReadOptions& given, MapDrawOptions look) {
+  FlatScene scene = decode_flat_scene(root);
   const ImageReadOptions options = with_scene_palette(loader, path, scene.palette, given);
   FlatArt art{load_scene_clips(loader, path, scene.clips, options), nullptr, options.palette};
   look.takes_sprites = !scene.sprites.empty();
@@ -49,7 +69,7 @@ std::unique_ptr<View> open_flat_scene(Loader& loader, const std::string& path, c
 
 std::unique_ptr<View> open_raycast_scene(Loader& loader, const std::string& path, const JsonField& root,
                                          const ImageReadOptions& given) {
-  RaycastScene scene = read_raycast_scene(root);
+  RaycastScene scene = decode_raycast_scene(root);
   std::vector<Clip> clips =
       load_scene_clips(loader, path, scene.clips, with_scene_palette(loader, path, scene.palette, given));
   return raycast_view(std::move(scene), std::move(clips));
@@ -58,7 +78,7 @@ std::unique_ptr<View> open_raycast_scene(Loader& loader, const std::string& path
 }  // namespace
 
 std::unique_ptr<View> open_scene(Loader& loader, const std::string& path, const Json& document,
-                                 const ImageReadOptions& options, const MapLook& look) {
+                                 const ImageReadOptions& options, const MapDrawOptions& look) {
   return in_file(path, [&] {
     const JsonField root(document);
     const size_t view = root["view"].choice({"flat", "raycast", "blocks"});

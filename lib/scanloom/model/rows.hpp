@@ -2,6 +2,7 @@
 
 // Pictures in bands of rows, so that large ones are never held whole and each band is one task.
 
+#include <functional>
 #include <memory>
 
 #include "scanloom/base/workers.hpp"
@@ -46,5 +47,13 @@ std::unique_ptr<RowSource> rows_of(std::shared_ptr<const Image> image);
 Image collect_rows(RowSource& source, Workers& workers);
 /// Passes every band to `sink`, and finishes it.
 void copy_rows(RowSource& source, RowSink& sink, Workers& workers);
+
+/// Draws into `band`, whose bytes are all 0 and whose top-left is at `corner` of the view. Called from any
+/// thread.
+using BandPainter = std::function<void(Image& band, Point corner)>;
+
+/// What View::draw returns for a view that can draw any band by itself: a picture of `layout`, whose top-left
+/// is at `corner` of the view.
+std::unique_ptr<RowSource> painted_rows(ImageLayout layout, Point corner, BandPainter paint);
 
 }  // namespace scanloom

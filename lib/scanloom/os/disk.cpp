@@ -26,7 +26,7 @@ int64_t nanoseconds_of(timespec time) {
   return static_cast<int64_t>(static_cast<uint64_t>(time.tv_sec) * nanoseconds_a_second + time.tv_nsec);
 }
 
-Stamp stamp_from(const struct stat& status) {
+FileStat stamp_from(const struct stat& status) {
   const FileKind kind = S_ISREG(status.st_mode)   ? FileKind::file
                         : S_ISDIR(status.st_mode) ? FileKind::folder
                                                   : FileKind::other;
@@ -75,7 +75,7 @@ bool is_link(const std::string& path) {
 
 }  // namespace
 
-bool Stamp::settled() const {
+bool FileStat::settled() const {
   timespec now{};
   clock_gettime(CLOCK_REALTIME_COARSE, &now);
   // Whole seconds come from a file system such as FAT, whose clock ticks every two.
@@ -148,7 +148,7 @@ std::string Disk::resolved(const std::string& path) const {
       done = normal_path(parent_folder(done));
     } else {
       const std::string above = parent_folder(real_folder(done));
-      done = path.starts_with('/') ? above : way_between(real_root_, above);
+      done = path.starts_with('/') ? above : relative_path(real_root_, above);
     }
   }
   return done;
@@ -163,13 +163,14 @@ std::string Disk::canonical(const std::string& path) const {
   std::string normal = resolved(path);
   if (!normal.starts_with('/') && !normal.starts_with("..")) return normal;
   const std::string whole = absolute(normal);
-  return is_at_or_under(whole, real_root_) ? way_between(real_root_, whole) : whole;
+  return is_at_or_under(whole, real_root_) ? relative_path(real_root_, whole) : whole;
 }
 
 std::string Disk::relative(const std::string& path, const std::string& folder) const {
-  const std::string way = way_between(absolute(folder), absolute(path));
-  if (!way.starts_with("..") || real_entry(join_path(folder, way)) == real_entry(path)) return way;
-  return way_between(real_folder(folder), absolute(path));
+  const std::string relative = relative_path(absolute(folder), absolute(path));
+  if (!relative.starts_with("..") || real_entry(join_path(folder, relative)) == real_entry(path))
+    return relative;
+  return relative_path(real_folder(folder), absolute(path));
 }
 
 const std::string& Disk::real_folder(const std::string& folder) const {
@@ -201,11 +202,11 @@ Location Disk::locate(const std::string& path) const {
   return {follow_links(parent_folder(entry), file_name(entry)), stamp(path)};
 }
 
-Stamp Disk::stamp(const std::string& path) const {
+FileStat Disk::stamp(const std::string& path) const {
   struct stat status {};
   const int result = prefix_.empty() && !path.empty() ? ::stat(path.c_str(), &status)
                                                       : ::stat(system_path(path).c_str(), &status);
-  return result == 0 ? stamp_from(status) : Stamp{};
+  return result == 0 ? stamp_from(status) : FileStat{};
 }
 
 Bytes Disk::read(const std::string& path, Location* before) const {

@@ -12,7 +12,7 @@ namespace scanloom {
 enum class FileKind : uint8_t { absent, file, folder, other };
 
 /// What the file system says of a path. Any change of content changes it.
-struct Stamp {
+struct FileStat {
   FileKind kind = FileKind::absent;
   uint64_t device = 0;
   uint64_t inode = 0;
@@ -21,7 +21,7 @@ struct Stamp {
   int64_t modified = 0;
   int64_t changed = 0;
 
-  bool operator==(const Stamp&) const = default;
+  bool operator==(const FileStat&) const = default;
   /// Whether the clock has ticked since the last change, so that a further one would show.
   [[nodiscard]] bool settled() const;
 };
@@ -37,7 +37,7 @@ struct FolderEntry {
 struct Location {
   /// The real path: absolute, with every link followed. Two names of one file have the same.
   std::string place;
-  Stamp stamp;
+  FileStat stamp;
 };
 
 /// An open file, closed with this object.
@@ -90,7 +90,7 @@ class Disk {
   /// The real path of the name itself, which differs from real() when that is a link.
   [[nodiscard]] std::string real_entry(const std::string& path) const;
 
-  [[nodiscard]] Stamp stamp(const std::string& path) const;
+  [[nodiscard]] FileStat stamp(const std::string& path) const;
   /// The content, and in `before` the file as it was before it was read.
   Bytes read(const std::string& path, Location* before = nullptr) const;
   /// In no order, dot-files included. None when the folder is absent.

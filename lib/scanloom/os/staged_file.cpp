@@ -96,13 +96,13 @@ bool StagedFile::finish() {
   append({});
   close();
   if (closing_fault_) throw Error(*closing_fault_);
-  const Stamp& old = replaced_.stamp;
+  const FileStat& old = replaced_.stamp;
   if (old.kind == FileKind::file && old.size == size_ && same_content(temporary_, target_)) discard();
   return !temporary_.empty();
 }
 
 bool StagedFile::set(ByteView bytes) {
-  const Stamp& old = replaced_.stamp;
+  const FileStat& old = replaced_.stamp;
   if (old.kind == FileKind::file && old.size == std::ssize(bytes) &&
       std::ranges::equal(disk_.read(path_), bytes))
     return false;

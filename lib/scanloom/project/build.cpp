@@ -14,7 +14,7 @@ namespace {
 
 /// Tells apart two builds of the program that carry one version number.
 std::string program_identity(const Disk& disk) {
-  const Stamp program = disk.stamp("/proc/self/exe");
+  const FileStat program = disk.stamp("/proc/self/exe");
   return fmt::format("{} {} {}", version(), program.size, program.modified);
 }
 
@@ -59,11 +59,11 @@ class ProjectBuild {
       StepRun& run = runs_[index];
       const auto match = unmatched.extract(step.identity);
       if (match) run.before = std::move(*match.mapped());
-      run.doubt = !match                               ? "the step was not built before"
-                  : last.program.empty()               ? "the project or its output folder was moved"
-                  : last.program != program_           ? "Scanloom's version changed"
-                  : run.before.options != step.options ? "the step's options changed"
-                                                       : "";
+      run.rebuild_reason = !match                               ? "the step was not built before"
+                           : last.program.empty()               ? "the project or its output folder was moved"
+                           : last.program != program_           ? "Scanloom's version changed"
+                           : run.before.options != step.options ? "the step's options changed"
+                                                                : "";
       schedule_.reserve(run.before.outcome.items.size());
       for_each_owned_output(run.before.outcome, [&](const ItemOutcome&, const Output& output) {
         schedule_.add_old_output(output.place);

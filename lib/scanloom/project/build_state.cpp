@@ -17,7 +17,7 @@ void visit_fields(Archive& archive, Record& record) {
   using Type = std::remove_const_t<Record>;
   if constexpr (std::is_same_v<Type, Hash>) {
     archive(record.high, record.low);
-  } else if constexpr (std::is_same_v<Type, Stamp>) {
+  } else if constexpr (std::is_same_v<Type, FileStat>) {
     archive(record.kind, record.device, record.inode, record.size, record.modified, record.changed);
   } else if constexpr (std::is_same_v<Type, Observation>) {
     archive(record.of, record.path, record.hash, record.stamp, record.settled);

@@ -65,7 +65,7 @@ class GoldenCheck : public Job {
   [[nodiscard]] std::string golden_name(const Step& step, const std::string& path) const {
     const Disk& disk = project_.disk;
     std::string name =
-        way_between(disk.absolute(is_under(path, project_.out) ? project_.out : "."), disk.absolute(path));
+        relative_path(disk.absolute(is_under(path, project_.out) ? project_.out : "."), disk.absolute(path));
     if (!is_under(name, ".")) {
       throw Error(fmt::format("{} has no place in the golden folder", path))
           .at(step.place)

@@ -21,16 +21,16 @@ OutputLock::OutputLock(const Project& project) : project_(project) {
 
   // Each folder is named from the output folder, so that the list holds after a move, and ends in a zero.
   const Bytes left = disk.read(path);
-  for (const std::string_view way : split(as_text(left), '\0')) {
-    if (way.empty()) continue;
-    const std::string folder = lexical_path(join_path(project.real_out, way));
+  for (const std::string_view relative : split(as_text(left), '\0')) {
+    if (relative.empty()) continue;
+    const std::string folder = lexical_path(join_path(project.real_out, relative));
     disk.folders().sweep(folder);
     remove_empty_output_folders(project, folder);
     written_ = true;
   }
   disk.folders().log_to([this, path](const std::string& folder) {
     written_ = true;
-    if (!file_.write_all(as_bytes(way_between(project_.real_out, folder) + '\0')))
+    if (!file_.write_all(as_bytes(relative_path(project_.real_out, folder) + '\0')))
       throw system_error(path, "write it");
   });
 }

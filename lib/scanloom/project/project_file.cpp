@@ -8,7 +8,7 @@
 #include "scanloom/base/json_field.hpp"
 #include "scanloom/base/path.hpp"
 #include "scanloom/base/text.hpp"
-#include "scanloom/jobs/arguments.hpp"
+#include "scanloom/jobs/job.hpp"
 #include "scanloom/workspace/input_search.hpp"
 #include "scanloom/workspace/workspace.hpp"
 

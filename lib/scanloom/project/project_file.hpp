@@ -5,12 +5,28 @@
 #include <vector>
 
 #include "scanloom/base/hash.hpp"
+#include "scanloom/commands/diff/compare_options.hpp"
 #include "scanloom/jobs/job.hpp"
-#include "scanloom/project/step_settings.hpp"
 #include "scanloom/project/write_area.hpp"
 #include "scanloom/workspace/protected_files.hpp"
 
 namespace scanloom {
+
+/// The keys that any step takes besides its tool's own options.
+struct StepSettings {
+  bool golden = false;
+  bool strict = false;
+  bool quiet = false;
+  /// How `check` compares the images of a golden step.
+  CompareOptions comparing;
+
+  void declare(Options& options) {
+    options.flag("golden", golden, "Have `check` compare this step's images with the golden folder");
+    options.flag("strict", strict, "Treat a warning of this step as an error");
+    options.flag("quiet", quiet, "Print no warnings for this step");
+    comparing.declare(options);
+  }
+};
 
 /// A command line spelled as JSON, with its job ready to plan.
 struct Step {

@@ -1,8 +1,8 @@
 #include "scanloom/project/project_schema.hpp"
 
 #include "scanloom/base/text.hpp"
-#include "scanloom/jobs/arguments.hpp"
-#include "scanloom/project/step_settings.hpp"
+#include "scanloom/jobs/job.hpp"
+#include "scanloom/project/project_file.hpp"
 
 namespace scanloom {
 namespace {

@@ -42,9 +42,9 @@ bool Schedule::must_postpone(const Output& output) const {
 
 void Schedule::claim(size_t step, const Outcome& outcome) {
   // Of two steps that write one file, the later is always the one at fault.
-  if (Turn turn(*this, step); turn.may_wait())
+  if (StepView view(*this, step); view.may_wait())
     for_each_owned_output(outcome,
-                          [&](const ItemOutcome&, const Output& output) { turn.wait_for(output.place); });
+                          [&](const ItemOutcome&, const Output& output) { view.wait_for(output.place); });
   const std::lock_guard lock(mutex_);
   std::vector<std::pair<Claim*, bool>> wanted;
   for_each_owned_output(outcome, [&](const ItemOutcome&, const Output& output) {
@@ -76,12 +76,12 @@ void Schedule::wait_for_all_before(size_t step) {
   for (size_t earlier = 0; earlier < step; ++earlier) wait_for_end(earlier);
 }
 
-bool Schedule::Turn::may_wait() const {
+bool Schedule::StepView::may_wait() const {
   return std::ranges::any_of(std::span(schedule_.phases_).first(step_),
                              [](Phase phase) { return phase == Phase::running; });
 }
 
-void Schedule::Turn::wait_for(const std::string& place) {
+void Schedule::StepView::wait_for(const std::string& place) {
   const auto may_change = [&](const WriteArea& area) { return area.may_change(place); };
   for (size_t earlier = 0; earlier < step_; ++earlier) {
     if (schedule_.phases_[earlier] == Phase::running &&
@@ -92,7 +92,7 @@ void Schedule::Turn::wait_for(const std::string& place) {
 }
 
 template <typename Matches>
-const Step* Schedule::Turn::failed_step(Matches&& matches) const {
+const Step* Schedule::StepView::failed_step(Matches&& matches) const {
   for (size_t earlier = 0; earlier < step_; ++earlier) {
     const Step& step = schedule_.project_.steps[earlier];
     if (schedule_.phases_[earlier] == Phase::incomplete && std::ranges::any_of(step.areas, matches))
@@ -101,12 +101,12 @@ const Step* Schedule::Turn::failed_step(Matches&& matches) const {
   return nullptr;
 }
 
-bool Schedule::Turn::hides(const std::string& place) const {
+bool Schedule::StepView::hides(const std::string& place) const {
   const std::optional<Claim> claim = schedule_.find_claim(place);
   return claim && claim->step >= step_ && !claim->released;
 }
 
-bool Schedule::Turn::unlists(const std::string& folder, const std::string& place) const {
+bool Schedule::StepView::unlists(const std::string& folder, const std::string& place) const {
   // The output folder and the goldens are no part of a folder of art that happens to hold them.
   const Project& project = schedule_.project_;
   if (place == project.real_out) return true;
@@ -117,7 +117,7 @@ bool Schedule::Turn::unlists(const std::string& folder, const std::string& place
          failed_step([&](const WriteArea& area) { return area.expects(place); }) == nullptr;
 }
 
-void Schedule::Turn::check_complete(const std::string& place, bool listing) const {
+void Schedule::StepView::check_complete(const std::string& place, bool listing) const {
   const Step* const step = failed_step([&](const WriteArea& area) {
     return listing ? area.file.empty() && area.expects(place)
                    : area.expects(place) || is_at_or_under(area.folder, place);
@@ -131,21 +131,21 @@ void Schedule::Turn::check_complete(const std::string& place, bool listing) cons
       .in(disk.canonical(place));
 }
 
-void Schedule::Turn::add_unbuilt(const std::string& folder, std::vector<FolderEntry>& entries) const {
+void Schedule::StepView::add_unbuilt(const std::string& folder, std::vector<FolderEntry>& entries) const {
   for (size_t earlier = 0; earlier < step_; ++earlier) {
     if (schedule_.phases_[earlier] != Phase::incomplete) continue;
     for (const WriteArea& area : schedule_.project_.steps[earlier].areas) {
       const std::string& output = area.file.empty() ? area.folder : area.file;
       if (!is_under(output, folder)) continue;
-      const std::string way = way_between(folder, output);
-      const std::string name = way.substr(0, way.find('/'));
+      const std::string relative = relative_path(folder, output);
+      const std::string name = relative.substr(0, relative.find('/'));
       if (std::ranges::count(entries, name, &FolderEntry::name) == 0)
-        entries.push_back({name, name == way && !area.file.empty() ? FileKind::file : FileKind::folder});
+        entries.push_back({name, name == relative && !area.file.empty() ? FileKind::file : FileKind::folder});
     }
   }
 }
 
-void Schedule::Turn::postpone_if_needed(const Output& output, std::unique_ptr<StagedFile>& file) {
+void Schedule::StepView::postpone_if_needed(const Output& output, std::unique_ptr<StagedFile>& file) {
   if (!schedule_.must_postpone(output)) return;
   const std::lock_guard lock(schedule_.mutex_);
   schedule_.postponed_.push_back({output.place, std::move(file)});

@@ -40,9 +40,9 @@ class Schedule {
   std::vector<Postponed> take_postponed() { return std::move(postponed_); }
 
   /// One step's view.
-  class Turn : public Workspace::Order {
+  class StepView : public Workspace::BuildOrder {
    public:
-    Turn(Schedule& schedule, size_t step) : schedule_(schedule), step_(step) {}
+    StepView(Schedule& schedule, size_t step) : schedule_(schedule), step_(step) {}
     [[nodiscard]] bool may_wait() const override;
     void wait_for(const std::string& place) override;
     [[nodiscard]] bool hides(const std::string& place) const override;

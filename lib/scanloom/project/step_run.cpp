@@ -3,13 +3,106 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <atomic>
+#include <map>
 #include <utility>
 
 #include "scanloom/base/text.hpp"
-#include "scanloom/project/freshness.hpp"
+#include "scanloom/project/build_state.hpp"
+#include "scanloom/workspace/workspace.hpp"
 
 namespace scanloom {
 namespace {
+
+/// Decides what of one step's last run still stands, and says why the rest does not.
+class Freshness {
+ public:
+  /// `rebuild_reason`, unless empty, is why nothing of `record` stands. With `strict`, an item that warned
+  /// does not.
+  Freshness(StepRecord& record, std::string rebuild_reason, bool strict, const Workspace& workspace);
+
+  /// Whether the whole step stands, so that it need not even be planned.
+  bool all_up_to_date(Workers& workers);
+  /// Call before reuse().
+  void index_items();
+  /// As RunSettings::reuse.
+  bool reuse(ItemOutcome& item);
+  /// Whether a file that kept its content got a new stamp, which is worth storing.
+  [[nodiscard]] bool restamped() const { return restamped_; }
+
+ private:
+  /// Empty when the item stands.
+  std::string why_stale(ItemOutcome& old);
+
+  StepRecord& record_;
+  std::string rebuild_reason_;
+  bool strict_;
+  const Workspace& workspace_;
+  /// Null for a name that several items had.
+  std::map<std::pair<int, std::string_view>, ItemOutcome*> items_;
+  std::atomic<bool> restamped_ = false;
+};
+
+std::string describe_change(const Observation& seen, const Disk& disk) {
+  if (seen.of == Observation::Of::listing) return "the files in " + seen.path + " changed";
+  if (seen.stamp.kind == FileKind::absent) return seen.path + " appeared";
+  return seen.path + (disk.stamp(seen.path).kind == FileKind::absent ? " is gone" : " changed");
+}
+
+Freshness::Freshness(StepRecord& record, std::string rebuild_reason, bool strict, const Workspace& workspace)
+    : record_(record), rebuild_reason_(std::move(rebuild_reason)), strict_(strict), workspace_(workspace) {}
+
+std::string Freshness::why_stale(ItemOutcome& old) {
+  if (strict_ && !old.warnings.empty()) return "it gave a warning";
+  for (Observation& seen : old.trace.seen) {
+    const std::pair before{seen.stamp, seen.settled};
+    if (!workspace_.is_unchanged(seen)) return describe_change(seen, workspace_.disk());
+    if (before != std::pair{seen.stamp, seen.settled}) restamped_ = true;
+  }
+  for (Output& output : old.trace.written) {
+    const FileStat before = output.stamp;
+    if (!workspace_.is_intact(output)) {
+      const bool gone = workspace_.disk().stamp(output.path).kind == FileKind::absent;
+      return output.path + (gone ? " was deleted" : " was altered");
+    }
+    if (before != output.stamp) restamped_ = true;
+  }
+  return "";
+}
+
+bool Freshness::all_up_to_date(Workers& workers) {
+  constexpr size_t items_a_task = 64;
+  std::vector<ItemOutcome>& items = record_.outcome.items;
+  std::atomic<bool> standing = rebuild_reason_.empty() && record_.complete;
+  workers.for_each((items.size() + items_a_task - 1) / items_a_task, [&](size_t task) {
+    const size_t end = std::min(items.size(), (task + 1) * items_a_task);
+    for (size_t index = task * items_a_task; index < end && standing; ++index) {
+      if (!why_stale(items[index]).empty()) standing = false;
+    }
+  });
+  return standing;
+}
+
+void Freshness::index_items() {
+  for (ItemOutcome& old : record_.outcome.items) {
+    const auto placed = items_.try_emplace({old.round, old.name}, &old);
+    if (!placed.second) placed.first->second = nullptr;
+  }
+}
+
+bool Freshness::reuse(ItemOutcome& item) {
+  const auto found = items_.find({item.round, item.name});
+  ItemOutcome* const old = found == items_.end() ? nullptr : found->second;
+  item.reason = !rebuild_reason_.empty() ? rebuild_reason_
+                : old == nullptr         ? item.name + " is new, or failed last time"
+                                         : why_stale(*old);
+  if (item.reason.empty() && old->key != item.key) item.reason = "the step's inputs changed";
+  if (!item.reason.empty()) return false;
+  item.trace = old->trace;
+  item.report = old->report;
+  item.warnings = old->warnings;
+  return true;
+}
 
 class StepRunner {
  public:
@@ -18,15 +111,15 @@ class StepRunner {
         index_(index),
         step_(build.project.steps[index]),
         run_(build.runs[index]),
-        turn_(build.schedule, index),
-        workspace_(build.project.disk, build.project.out, &turn_),
+        view_(build.schedule, index),
+        workspace_(build.project.disk, build.project.out, &view_),
         strict_(build.settings.strict || step_.settings.strict),
-        freshness_(run_.before, run_.doubt, strict_, workspace_) {}
+        freshness_(run_.before, run_.rebuild_reason, strict_, workspace_) {}
 
   void run() {
     // Waiting here, and not inside an item, leaves the pool's threads to the step that is waited for.
-    for (const std::string& path : step_.reads) turn_.wait_for(build_.project.read_place(path));
-    if (run_.before.inputs == run_.now.inputs && freshness_.all_stand(build_.workers)) {
+    for (const std::string& path : step_.reads) view_.wait_for(build_.project.read_place(path));
+    if (run_.before.inputs == run_.now.inputs && freshness_.all_up_to_date(build_.workers)) {
       for_each_owned_output(run_.before.outcome, [&](const ItemOutcome&, const Output& output) {
         if (std::optional<Error> error = build_.protect.objection(output)) throw std::move(*error);
       });
@@ -47,7 +140,7 @@ class StepRunner {
                                 .reuse = [&](ItemOutcome& item) { return freshness_.reuse(item); },
                                 .before_commit = [&](const Outcome& staged) { announce(staged); }});
     if (build_.settings.dry_run) build_.schedule.claim(index_, run_.now.outcome);
-    run_.blocked = turn_.blocker() != nullptr;
+    run_.blocked = view_.blocker() != nullptr;
     for (ItemOutcome& item : run_.now.outcome.items) finish(item);
     run_.now.complete = std::ranges::all_of(run_.now.outcome.items, is_reusable);
   }
@@ -83,12 +176,12 @@ class StepRunner {
     if (item.ran) {
       // A file that was postponed, or failed to be renamed, must not pass for the new one by its stamp.
       for (Output& output : item.trace.written) {
-        const Stamp now = workspace_.disk().stamp(output.path);
-        output.stamp = output.changed && now.inode == output.stamp.inode ? Stamp{} : now;
+        const FileStat now = workspace_.disk().stamp(output.path);
+        output.stamp = output.changed && now.inode == output.stamp.inode ? FileStat{} : now;
       }
     }
-    if (const Step* blocker = turn_.blocker(); build_.settings.dry_run && blocker != nullptr) {
-      if (!item.errors.empty() || (run_.doubt.empty() && !item.reason.empty())) {
+    if (const Step* blocker = view_.blocker(); build_.settings.dry_run && blocker != nullptr) {
+      if (!item.errors.empty() || (run_.rebuild_reason.empty() && !item.reason.empty())) {
         item.reason = fmt::format("it reads what {} ({}) may change", blocker->place, blocker->command->name);
       }
       item.errors.clear();
@@ -104,7 +197,7 @@ class StepRunner {
   size_t index_;
   const Step& step_;
   StepRun& run_;
-  Schedule::Turn turn_;
+  Schedule::StepView view_;
   Workspace workspace_;
   bool strict_;
   Freshness freshness_;

@@ -11,7 +11,7 @@ struct StepRun {
   /// From the last build; without an identity when the step is new.
   StepRecord before;
   /// Why nothing of `before` stands, if so.
-  std::string doubt;
+  std::string rebuild_reason;
   StepRecord now;
   /// Whether `now` differs from `before`.
   bool changed = false;

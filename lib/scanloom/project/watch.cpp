@@ -22,7 +22,7 @@ void WatchList::add(const Disk& disk, const std::string& path) {
   const bool in_doubt =
       stamp.changed >= (started_ - clock_tick).count() &&
       stamp.changed <= std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count();
-  stamps_.try_emplace(disk.system_path(path), in_doubt ? Stamp{} : stamp);
+  stamps_.try_emplace(disk.system_path(path), in_doubt ? FileStat{} : stamp);
 }
 
 void WatchList::add(const Project& project, const Outcome& outcome) {
@@ -46,7 +46,7 @@ bool WatchList::restamp() {
   const Disk here;
   bool changed = false;
   for (auto& [path, stamp] : stamps_) {
-    const Stamp now = here.stamp(path);
+    const FileStat now = here.stamp(path);
     changed |= std::exchange(stamp, now) != now;
   }
   return changed;

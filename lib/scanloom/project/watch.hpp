@@ -26,7 +26,7 @@ class WatchList {
 
   std::chrono::nanoseconds started_;
   /// By system path.
-  std::map<std::string, Stamp> stamps_;
+  std::map<std::string, FileStat> stamps_;
   ChangeAlarm alarm_;
 };
 

@@ -1,7 +1,7 @@
 #include "scanloom/render/clip_view.hpp"
 
-#include "scanloom/model/painted_rows.hpp"
 #include "scanloom/model/pixels.hpp"
+#include "scanloom/model/rows.hpp"
 #include "scanloom/render/timeline.hpp"
 
 namespace scanloom {

@@ -35,7 +35,7 @@ class GlobWalk {
   void visit(const std::string& prefix, size_t part) {
     const std::string folder = join_path(start_, prefix);
     const std::vector<FolderEntry> entries = search_.entries_of(folder);
-    const Stamp stamp = search_.disk.stamp(folder);
+    const FileStat stamp = search_.disk.stamp(folder);
     // A link back to a folder that we are inside holds nothing new.
     if (!inside_.emplace(stamp.device, stamp.inode).second) return;
     for (const FolderEntry& entry : entries) match(prefix, entry, part);

@@ -69,7 +69,7 @@ class ItemFiles : public Files {
   /// The first path that is not UTF-8, if any.
   std::string garbled_name_;
   std::vector<std::string> warnings_;
-  std::vector<std::pair<std::string, Stamp>> started_;
+  std::vector<std::pair<std::string, FileStat>> started_;
 };
 
 }  // namespace scanloom

@@ -21,7 +21,7 @@ Hash hash_of_entries(const std::vector<FolderEntry>& entries) {
 
 }  // namespace
 
-Workspace::Workspace(const Disk& disk, std::string out, Order* order)
+Workspace::Workspace(const Disk& disk, std::string out, BuildOrder* order)
     : disk_(disk), out_(std::move(out)), order_(order) {}
 
 std::string Workspace::expand(const std::string& folder, std::string_view reference) const {
@@ -35,25 +35,25 @@ std::string Workspace::spelling(const std::string& path) const {
   return order_ == nullptr ? disk_.resolved(path) : disk_.canonical(path);
 }
 
-Workspace::Sight Workspace::look(const std::string& path, bool listing) const {
+Workspace::Lookup Workspace::look(const std::string& path, bool listing) const {
   if (order_ == nullptr) return {disk_.locate(path)};
   if (order_->may_wait()) {
     // A step may write through a link inside its own folder, so every name on the way is waited for.
     for (const std::string& name : {disk_.absolute(path), disk_.real_entry(path), disk_.real(path)})
       order_->wait_for(name);
   }
-  Sight sight{disk_.locate(path)};
-  order_->check_complete(sight.place, listing);
-  sight.hidden = order_->hides(sight.place);
-  if (sight.hidden) sight.stamp = {};
-  return sight;
+  Lookup found_at{disk_.locate(path)};
+  order_->check_complete(found_at.place, listing);
+  found_at.hidden = order_->hides(found_at.place);
+  if (found_at.hidden) found_at.stamp = {};
+  return found_at;
 }
 
 FileKind Workspace::kind(Observation& seen) const {
-  Sight sight = look(seen.path);
+  Lookup found_at = look(seen.path);
   seen.of = Observation::Of::kind;
-  seen.place = std::move(sight.place);
-  seen.stamp = {sight.stamp.kind};
+  seen.place = std::move(found_at.place);
+  seen.stamp = {found_at.stamp.kind};
   return seen.stamp.kind;
 }
 
@@ -100,11 +100,11 @@ std::vector<FolderEntry> Workspace::entries(Observation& seen) const {
   return shown;
 }
 
-bool Workspace::still_holds(Observation& seen) const {
+bool Workspace::is_unchanged(Observation& seen) const {
   try {
     if (seen.of == Observation::Of::content && seen.settled) {
-      const Sight sight = look(seen.path);
-      if (sight.stamp == seen.stamp && sight.place == seen.place) return true;
+      const Lookup found_at = look(seen.path);
+      if (found_at.stamp == seen.stamp && found_at.place == seen.place) return true;
     }
     Observation now{.path = seen.path};
     if (seen.of == Observation::Of::content) {

@@ -13,9 +13,9 @@ namespace scanloom {
 class Workspace {
  public:
   /// How a build orders its steps and hides what a clean build would not have yet. A place is a real path.
-  class Order {
+  class BuildOrder {
    public:
-    virtual ~Order() = default;
+    virtual ~BuildOrder() = default;
     /// Whether anything that comes earlier has yet to end.
     [[nodiscard]] virtual bool may_wait() const = 0;
     /// Returns once nothing that comes earlier can still write at or under `place`.
@@ -33,7 +33,7 @@ class Workspace {
   };
 
   /// `$out/` stands for `out`. With an `order`, this is a build's workspace and keeps hashes.
-  Workspace(const Disk& disk, std::string out, Order* order = nullptr);
+  Workspace(const Disk& disk, std::string out, BuildOrder* order = nullptr);
 
   [[nodiscard]] const Disk& disk() const { return disk_; }
   [[nodiscard]] const std::string& out() const { return out_; }
@@ -52,7 +52,7 @@ class Workspace {
 
   /// Whether looking again would give the same. A file is read only if its stamp has changed; `seen` then
   /// takes the new one.
-  bool still_holds(Observation& seen) const;
+  bool is_unchanged(Observation& seen) const;
   /// Whether an output's name still leads to the file that was written, and that is as it was left.
   /// Nothing else is proof enough to delete a file.
   bool is_intact(Output& output) const;
@@ -60,15 +60,15 @@ class Workspace {
   void put_in_place(const Output& output, std::unique_ptr<StagedFile>& file) const;
 
  private:
-  struct Sight : Location {
+  struct Lookup : Location {
     bool hidden = false;
   };
 
-  [[nodiscard]] Sight look(const std::string& path, bool listing = false) const;
+  [[nodiscard]] Lookup look(const std::string& path, bool listing = false) const;
 
   const Disk& disk_;
   std::string out_;
-  Order* order_;
+  BuildOrder* order_;
 };
 
 }  // namespace scanloom

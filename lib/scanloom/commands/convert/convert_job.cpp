@@ -6,14 +6,14 @@
 #include "scanloom/base/limits.hpp"
 #include "scanloom/base/path.hpp"
 #include "scanloom/base/text.hpp"
-#include "scanloom/commands/compression_option.hpp"
+#include "scanloom/commands/common_options.hpp"
 #include "scanloom/commands/convert/spr_output.hpp"
 #include "scanloom/formats/image/c_header.hpp"
 #include "scanloom/formats/image/image_output.hpp"
 #include "scanloom/formats/palette/palette_file.hpp"
 #include "scanloom/jobs/batch.hpp"
-#include "scanloom/ops/cut_grid.hpp"
-#include "scanloom/ops/palette/map_frames.hpp"
+#include "scanloom/ops/palette/remap.hpp"
+#include "scanloom/ops/sheet/cut.hpp"
 
 namespace scanloom {
 namespace {
@@ -106,7 +106,7 @@ class ConvertJob : public Job {
   }
 
   void convert(Context& context, const Input& input) const {
-    if (map_png_in_bands(context, input)) return;
+    if (remap_png_in_bands(context, input)) return;
     std::vector<Frame> frames = chosen_frames(conversion_.load(context.loader, input.path));
     if (format_ == OutputFormat::spr) {
       convert_to_sprs(context, conversion_, output, input, std::move(frames));
@@ -120,7 +120,7 @@ class ConvertJob : public Job {
   }
 
   /// A photo is decoded, mapped and encoded at once, and never held whole. False when that cannot be done.
-  bool map_png_in_bands(Context& context, const Input& input) const {
+  bool remap_png_in_bands(Context& context, const Input& input) const {
     const bool plain = !conversion_.transparent && !conversion_.grid && frame_.value_or(0) == 0;
     if (!conversion_.target || !plain || format_ != OutputFormat::png ||
         file_extension(input.path) != ".png") {
@@ -128,9 +128,9 @@ class ConvertJob : public Job {
     }
     ImageFormat found = ImageFormat::png;
     const std::unique_ptr<RowSource> rows = open_rows(context.loader, input.path, conversion_.read, &found);
-    if (found != ImageFormat::png || !can_map_in_bands(rows->layout(), *conversion_.target)) return false;
+    if (found != ImageFormat::png || !can_remap_in_bands(rows->layout(), *conversion_.target)) return false;
     save_png(context.files, context.workers, single_path(output, input, output_extension(format_)),
-             *mapped_rows(*rows, *conversion_.target), encoding_.compression);
+             *remapped_rows(*rows, *conversion_.target), encoding_.compression);
     return true;
   }
 
@@ -148,7 +148,7 @@ class ConvertJob : public Job {
 
   /// On `--palette`, or on one of their own when the format takes no truecolour.
   std::vector<Frame> on_palette(std::vector<Frame> frames, Diagnostics& warnings, Workers& workers) const {
-    if (conversion_.target) return map_frames(std::move(frames), *conversion_.target, warnings, workers);
+    if (conversion_.target) return remap_frames(std::move(frames), *conversion_.target, warnings, workers);
     const auto is_indexed = [](const Frame& frame) { return frame.image.indexed(); };
     if (!needs_indices(format_) || std::ranges::all_of(frames, is_indexed)) return frames;
     const PalettePlan plan(histogram_of(frames, workers), conversion_.own_palette_rules(8));
@@ -156,7 +156,7 @@ class ConvertJob : public Job {
       warnings.warn(
           fmt::format("quantised, as there are {}; choose the colours with --palette", plan.demand()));
     }
-    return map_frames(std::move(frames), {plan.make(workers), conversion_.rules}, warnings, workers);
+    return remap_frames(std::move(frames), {plan.make(workers), conversion_.rules}, warnings, workers);
   }
 
   void write_frames(Context& context, const Input& input, const std::vector<Frame>& frames,

@@ -6,9 +6,9 @@
 #include "scanloom/formats/image/spr.hpp"
 #include "scanloom/formats/palette/palette_binary.hpp"
 #include "scanloom/jobs/batch.hpp"
-#include "scanloom/ops/cut_grid.hpp"
-#include "scanloom/ops/palette/map_frames.hpp"
+#include "scanloom/ops/palette/remap.hpp"
 #include "scanloom/ops/palette/six_bit_merge.hpp"
+#include "scanloom/ops/sheet/cut.hpp"
 
 namespace scanloom {
 
@@ -68,7 +68,7 @@ void write_sprs(Context& context, const Conversion& conversion, const std::strin
 void write_sprs_on(Context& context, const Conversion& conversion, const std::string& output,
                    const Input& input, std::vector<Frame> frames, const TargetPalette& target) {
   Diagnostics warnings;
-  frames = map_frames(std::move(frames), target, warnings, context.workers);
+  frames = remap_frames(std::move(frames), target, warnings, context.workers);
   context.diagnostics.add_for_file(input.path, warnings);
   write_sprs(context, conversion, output, input, std::move(frames));
 }

@@ -5,9 +5,8 @@
 
 #include "scanloom/base/path.hpp"
 #include "scanloom/base/text.hpp"
-#include "scanloom/commands/compression_option.hpp"
+#include "scanloom/commands/common_options.hpp"
 #include "scanloom/commands/diff/compare_plan.hpp"
-#include "scanloom/commands/spr_palette_option.hpp"
 #include "scanloom/jobs/batch.hpp"
 #include "scanloom/ops/compare/difference_picture.hpp"
 

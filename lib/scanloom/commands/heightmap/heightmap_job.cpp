@@ -1,4 +1,4 @@
-// Two rounds. The first surveys each picture and writes its heights and exports. Only then are the CRCs
+// Two rounds. The first scans each picture and writes its heights and exports. Only then are the CRCs
 // known, so the second has one item for each CRC: it names the records and previews in input order, whatever
 // the number of threads, and writes the maps' JSON.
 
@@ -7,21 +7,63 @@
 #include <cmath>
 #include <map>
 #include <mutex>
+#include <optional>
+#include <string>
 
 #include "scanloom/base/limits.hpp"
 #include "scanloom/base/path.hpp"
 #include "scanloom/base/text.hpp"
-#include "scanloom/commands/compression_option.hpp"
-#include "scanloom/commands/heightmap/map_exports.hpp"
+#include "scanloom/commands/common_options.hpp"
 #include "scanloom/commands/heightmap/records.hpp"
+#include "scanloom/formats/heightmap/exports.hpp"
 #include "scanloom/formats/image/png/png.hpp"
 #include "scanloom/jobs/batch.hpp"
+#include "scanloom/load/heightmaps.hpp"
+#include "scanloom/ops/heightmap/block_mesh.hpp"
+#include "scanloom/ops/heightmap/height_export.hpp"
 #include "scanloom/ops/heightmap/paint.hpp"
 
 namespace scanloom {
 namespace {
 
-void add_map_exports(const std::string& list, MapExports& exports) {
+/// Which of a map's optional files to write, and how.
+struct HeightmapExports {
+  bool png16 = false;
+  bool r16 = false;
+  bool glb = false;
+  bool image = false;
+  /// Samples a side of png16 and r16, and the most blocks a side of glb.
+  std::optional<int> resample = {};
+  /// Of png16 and r16.
+  bool flip_rows = false;
+  Compression compression = Compression::fast;
+};
+
+/// Surveys a map, and writes its heights and exports to `base` plus each one's extension.
+HeightmapScan save_heightmap_files(Files& files, Workers& workers, const std::string& base,
+                                   RowSource& picture, const HeightmapExports& exports, double height_scale) {
+  const Size size = picture.layout().size;
+  const auto heights = png_sink(files, base + ".height.png", {size, PixelKind::grey}, exports.compression);
+  const auto image =
+      exports.image ? png_sink(files, base + ".png", picture.layout(), exports.compression) : nullptr;
+  HeightmapScan scan = scan_heightmap(
+      picture, {exports.glb, exports.png16 || exports.r16, heights.get(), image.get()}, workers);
+
+  if (exports.glb) {
+    const QuadSource mesh =
+        block_mesh(std::exchange(scan.colors, {}), height_scale, exports.resample, limits::mesh_triangles);
+    write_glb(mesh, files.create(base + ".glb"));
+  }
+  const auto fine_heights = [&] {
+    const Size exported = exports.resample ? Size{*exports.resample, *exports.resample} : size;
+    return exported_heights(scan.fine_heights, exported, exports.flip_rows);
+  };
+  if (exports.png16) save_png(files, workers, base + ".height16.png", *fine_heights(), exports.compression);
+  if (exports.r16) write_r16(*fine_heights(), files.create(base + ".r16"));
+  return scan;
+}
+
+void add_heightmap_exports(const std::string& list, HeightmapExports& exports) {
   const std::map<std::string, bool*> flags{
       {"png16", &exports.png16}, {"r16", &exports.r16}, {"glb", &exports.glb}, {"image", &exports.image}};
   for (const std::string_view word : split(list, ',')) {
@@ -74,23 +116,23 @@ class PreviewStore {
   std::map<std::string, Image> previews_;
 };
 
-struct SurveyedMap {
+struct ScannedHeightmap {
   Input input;
-  MapDescription description;
+  HeightmapDescription description;
 };
 
 /// A note is the map's description on one line, then its input's name.
-SurveyedMap read_survey_note(const Note& note) {
+ScannedHeightmap read_survey_note(const Note& note) {
   const size_t line_end = note.text.find('\n');
   return {{note.item, note.text.substr(line_end + 1)},
-          read_map_description(Json::parse(as_bytes(note.text).first(line_end)))};
+          decode_heightmap_description(Json::parse(as_bytes(note.text).first(line_end)))};
 }
 
 class HeightmapJob : public Job {
  public:
   void declare(Options& options) override {
     Option& list = options.add("export", Option::Type::text, "LIST", "Also write any of png16,r16,glb,image");
-    list.set = [this](const std::string& value) { add_map_exports(value, exports_); };
+    list.set = [this](const std::string& value) { add_heightmap_exports(value, exports_); };
     list.repeats = true;
     Option& paint =
         options.add("paint", Option::Type::text, "X,Y,COLOR", "Recolour a block, and so change its height");
@@ -117,10 +159,10 @@ class HeightmapJob : public Job {
 
   Plan plan(Context& context) override {
     check_options(context.diagnostics);
-    Plan surveys = plan_each(context.files.expand(inputs, is_image_extension),
-                             [this](Context& item, const Input& input) { survey(item, input); });
-    surveys.next = [this](Context&, const std::vector<Note>& notes) { return plan_naming(notes); };
-    return surveys;
+    Plan scans = plan_each(context.files.expand(inputs, is_image_extension),
+                           [this](Context& item, const Input& input) { scan(item, input); });
+    scans.next = [this](Context&, const std::vector<Note>& notes) { return plan_naming(notes); };
+    return scans;
   }
 
  private:
@@ -139,44 +181,44 @@ class HeightmapJob : public Job {
   }
 
   std::unique_ptr<RowSource> open_painted(Context& context, const Input& input) const {
-    return with_paints(open_map_rows(context.loader, input.path, max_side_), paints_);
+    return with_paints(open_heightmap_rows(context.loader, input.path, max_side_), paints_);
   }
 
-  void survey(Context& context, const Input& input) {
+  void scan(Context& context, const Input& input) {
     const std::unique_ptr<RowSource> picture = open_painted(context, input);
     check_cube_count(picture->layout().size, cubes_);
-    MapSurvey map = save_map_files(context.files, context.workers, output_base(output, input), *picture,
-                                   exports_, viewing_.height_scale);
+    HeightmapScan map = save_heightmap_files(context.files, context.workers, output_base(output, input),
+                                             *picture, exports_, viewing_.height_scale);
     Vector3 camera = intro_camera(map.peaks, viewing_);
     camera.z = std::round(camera.z * 1e4) / 1e4;
     context.report.note =
-        write_map_description({map.identity, viewing_, camera}).dump_line() + '\n' + input.name;
+        encode_heightmap_description({map.identity, viewing_, camera}).dump_line() + '\n' + input.name;
     previews_made_.keep(map.identity.hash, std::move(map.preview));
   }
 
   Plan plan_naming(const std::vector<Note>& notes) {
     std::map<uint32_t, size_t> group_of_crc;
-    std::vector<std::vector<SurveyedMap>> groups;
+    std::vector<std::vector<ScannedHeightmap>> groups;
     for (const Note& note : notes) {
-      SurveyedMap map = read_survey_note(note);
+      ScannedHeightmap map = read_survey_note(note);
       const auto [entry, is_new] = group_of_crc.emplace(map.description.identity.crc, groups.size());
       if (is_new) groups.emplace_back();
       groups[entry->second].push_back(std::move(map));
     }
     Plan naming;
-    for (std::vector<SurveyedMap>& group : groups) naming.items.push_back(naming_item(std::move(group)));
+    for (std::vector<ScannedHeightmap>& group : groups) naming.items.push_back(naming_item(std::move(group)));
     return naming;
   }
 
-  Item naming_item(std::vector<SurveyedMap> group) {
+  Item naming_item(std::vector<ScannedHeightmap> group) {
     std::string name = output_base(output, group[0].input) + ".json";
     std::string key;
-    for (const SurveyedMap& map : group)
+    for (const ScannedHeightmap& map : group)
       key += fmt::format("{}\n{}\n", map.input.name, map.description.identity.hash);
     const auto run = [this, maps = std::move(group)](Context& context) {
       std::map<std::string, std::string> preview_of_hash;
       Json listed = Json::array();
-      for (const SurveyedMap& map : maps) {
+      for (const ScannedHeightmap& map : maps) {
         std::string& preview = preview_of_hash[map.description.identity.hash];
         if (preview.empty()) preview = claim_preview(context, map);
         listed.push(describe(context.files, map, preview));
@@ -186,26 +228,26 @@ class HeightmapJob : public Job {
     return {std::move(name), run, std::move(key)};
   }
 
-  std::string claim_preview(Context& context, const SurveyedMap& map) {
-    const MapIdentity& identity = map.description.identity;
+  std::string claim_preview(Context& context, const ScannedHeightmap& map) {
+    const HeightmapIdentity& identity = map.description.identity;
     const std::string record = claim_record(context.files, previews_folder(output, previews_), identity);
     std::string path = without_extension(record) + ".png";
     context.files.write_shared(path, [&] {
       std::optional<Image> preview = previews_made_.take(identity.hash);
-      if (!preview) preview = survey_map(*open_painted(context, map.input), {}, context.workers).preview;
+      if (!preview) preview = scan_heightmap(*open_painted(context, map.input), {}, context.workers).preview;
       return encode_png(*preview, exports_.compression);
     });
     return path;
   }
 
   /// Writes the map's JSON, and returns its entry for `--json`.
-  Json describe(Files& files, const SurveyedMap& map, const std::string& preview) const {
+  Json describe(Files& files, const ScannedHeightmap& map, const std::string& preview) const {
     const std::string path = output_base(output, map.input) + ".json";
-    MapDescription description = map.description;
-    const MapIdentity& identity = description.identity;
+    HeightmapDescription description = map.description;
+    const HeightmapIdentity& identity = description.identity;
     description.cubes = place_cubes(identity.size, identity.crc, cubes_);
     description.preview = files.reference(path, preview);
-    files.write(path, as_bytes(write_map_description(description).dump()));
+    files.write(path, as_bytes(encode_heightmap_description(description).dump()));
     return Json::object({{"name", without_extension(map.input.name)},
                          {"crc", crc_text(identity.crc)},
                          {"width", identity.size.w},
@@ -213,11 +255,11 @@ class HeightmapJob : public Job {
                          {"preview", preview}});
   }
 
-  MapExports exports_;
+  HeightmapExports exports_;
   std::vector<Paint> paints_;
   int cubes_ = default_cube_count;
-  MapViewing viewing_;
-  int max_side_ = default_map_side;
+  HeightmapViewing viewing_;
+  int max_side_ = default_heightmap_side;
   std::string previews_;
   PreviewStore previews_made_;
 };

@@ -12,16 +12,17 @@ Bytes user_data_bytes(const Json& document) {
   return {text.begin(), text.end()};
 }
 
-MapRecord parse_stored_record(const std::string& path, ByteView bytes) {
+HeightmapRecord parse_stored_record(const std::string& path, ByteView bytes) {
   try {
-    return read_map_record(Json::parse(bytes));
+    return decode_heightmap_record(Json::parse(bytes));
   } catch (const Error& error) {
     throw error.in(path).hint("this record is left as it is: repair it, or delete it to start a new one");
   }
 }
 
-std::optional<double> own_best_time(const std::string& path, ByteView bytes, const MapIdentity& identity) {
-  const MapRecord record = parse_stored_record(path, bytes);
+std::optional<double> own_best_time(const std::string& path, ByteView bytes,
+                                    const HeightmapIdentity& identity) {
+  const HeightmapRecord record = parse_stored_record(path, bytes);
   if (record.identity != identity) {
     throw Error("this is the record of another picture")
         .in(path)
@@ -40,13 +41,13 @@ std::string previews_folder(const std::string& maps_folder, const std::string& c
   return chosen.empty() ? join_path(maps_folder, "Previews") : chosen;
 }
 
-std::string claim_record(Files& files, const std::string& folder, const MapIdentity& identity) {
+std::string claim_record(Files& files, const std::string& folder, const HeightmapIdentity& identity) {
   for (int number = 1;; ++number) {
     const std::string suffix = number == 1 ? "" : fmt::format("-{}", number);
     std::string path = join_path(folder, crc_text(identity.crc) + suffix + ".json");
     bool own = true;
     files.update(path, [&](const std::optional<Bytes>& stored) -> std::optional<Bytes> {
-      if (!stored) return user_data_bytes(write_map_record({identity}));
+      if (!stored) return user_data_bytes(encode_heightmap_record({identity}));
       own = parse_stored_record(path, *stored).identity == identity;
       return std::nullopt;
     });
@@ -54,15 +55,16 @@ std::string claim_record(Files& files, const std::string& folder, const MapIdent
   }
 }
 
-std::optional<double> load_best_time(Files& files, const std::string& path, const MapIdentity& identity) {
+std::optional<double> load_best_time(Files& files, const std::string& path,
+                                     const HeightmapIdentity& identity) {
   return files.is_file(path) ? own_best_time(path, files.read(path), identity) : std::nullopt;
 }
 
-double submit_time(Files& files, const std::string& path, const MapIdentity& identity, double seconds) {
+double submit_time(Files& files, const std::string& path, const HeightmapIdentity& identity, double seconds) {
   double best = seconds;
   files.update(path, [&](const std::optional<Bytes>& stored) -> std::optional<Bytes> {
     const std::optional<double> before = stored ? own_best_time(path, *stored, identity) : std::nullopt;
-    if (!before || seconds < *before) return user_data_bytes(write_map_record({identity, seconds}));
+    if (!before || seconds < *before) return user_data_bytes(encode_heightmap_record({identity, seconds}));
     best = *before;
     return std::nullopt;
   });
@@ -73,14 +75,14 @@ CatalogOrder load_catalog_order(Files& files, const std::string& folder) {
   const std::string path = catalog_settings_path(folder);
   if (!files.is_file(path)) return CatalogOrder::name;
   try {
-    return read_catalog_settings(Json::parse(files.read(path)));
+    return decode_catalog_settings(Json::parse(files.read(path)));
   } catch (const Error& error) {
     throw error.in(path).hint("choose an order again with --sort");
   }
 }
 
 void save_catalog_order(Files& files, const std::string& folder, CatalogOrder order) {
-  const Bytes settings = user_data_bytes(write_catalog_settings(order));
+  const Bytes settings = user_data_bytes(encode_catalog_settings(order));
   files.update(catalog_settings_path(folder), [&](const std::optional<Bytes>& stored) {
     return stored == settings ? std::nullopt : std::optional(settings);
   });

@@ -16,12 +16,13 @@ std::string previews_folder(const std::string& maps_folder, const std::string& c
 
 /// The path of a picture's record, made if need be: the first of `<crc>.json`, `<crc>-2.json`, ... that is
 /// its own or free.
-std::string claim_record(Files& files, const std::string& folder, const MapIdentity& identity);
+std::string claim_record(Files& files, const std::string& folder, const HeightmapIdentity& identity);
 
 /// The best time in the record at `path`, if there is one. Another picture's record is an Error.
-std::optional<double> load_best_time(Files& files, const std::string& path, const MapIdentity& identity);
+std::optional<double> load_best_time(Files& files, const std::string& path,
+                                     const HeightmapIdentity& identity);
 /// Keeps `seconds` if it beats the record at `path`, and returns the best time.
-double submit_time(Files& files, const std::string& path, const MapIdentity& identity, double seconds);
+double submit_time(Files& files, const std::string& path, const HeightmapIdentity& identity, double seconds);
 
 /// The order last saved in a previews folder, else by name.
 CatalogOrder load_catalog_order(Files& files, const std::string& folder);

@@ -1,18 +1,153 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include "scanloom/base/error.hpp"
+#include "scanloom/base/json.hpp"
 #include "scanloom/base/limits.hpp"
 #include "scanloom/base/path.hpp"
 #include "scanloom/base/text.hpp"
-#include "scanloom/commands/info/info_facts.hpp"
 #include "scanloom/formats/map/tiled/tiled_reader.hpp"
 #include "scanloom/formats/sheet/atlas_json.hpp"
 #include "scanloom/formats/sheet/tile_sheet_json.hpp"
 #include "scanloom/jobs/batch.hpp"
+#include "scanloom/load/frames.hpp"
 #include "scanloom/load/palettes.hpp"
-#include "scanloom/load/sheets.hpp"
+#include "scanloom/model/map/tile_map.hpp"
+#include "scanloom/model/pixels.hpp"
+#include "scanloom/model/sprite.hpp"
+#include "scanloom/ops/palette/color_census.hpp"
 
 namespace scanloom {
 namespace {
+
+// What `info` says of each kind of value. schemas/info-result.schema.json lists the keys.
+
+/// The same facts as JSON, and as the phrases of one line.
+struct FileFacts {
+  Json json = Json::object();
+  std::vector<std::string> phrases = {};
+
+  /// An empty phrase is left out of the line.
+  void add(std::string key, Json value, std::string phrase = {});
+};
+
+void add_entries_fact(const Palette& palette, FileFacts& facts) {
+  facts.add("entries", palette.size(),
+            fmt::format("{} {}", palette.size(), palette.size() == 1 ? "entry" : "entries"));
+}
+
+void add_transparent_fact(const Palette& palette, FileFacts& facts) {
+  const std::optional<int> index = palette.transparent_index();
+  facts.add("transparent", index ? Json(*index) : Json(),
+            index ? fmt::format("transparent index {}", *index) : "no transparent index");
+}
+
+void add_pixel_facts(const std::vector<Frame>& frames, bool has_own_palette, FileFacts& facts) {
+  const Image& first = frames.front().image;
+  Rect bounds;
+  for (const Frame& frame : frames) bounds = unite(bounds, Rect::of(frame.image.size()));
+  const bool one_size =
+      std::ranges::all_of(frames, [&](const Frame& frame) { return frame.image.size() == first.size(); });
+  facts.add("size", Json::array({bounds.w, bounds.h}),
+            fmt::format("{}{}x{}", one_size ? "" : "up to ", bounds.w, bounds.h));
+
+  // A GIF's later frames may mix palettes, and so be RGBA after an indexed first one.
+  const bool one_kind =
+      std::ranges::all_of(frames, [&](const Frame& frame) { return frame.image.kind() == first.kind(); });
+  const std::string kind(kind_name(one_kind ? first.kind() : PixelKind::rgba));
+  facts.add("kind", kind, kind);
+  facts.add("depth", first.depth(), first.depth() == 16 ? "16-bit" : "");
+
+  const ColorCensus census = take_color_census(frames);
+  facts.add("colors", census.colors, counted(census.colors, "colour") + " used");
+  if (census.indices) {
+    if (has_own_palette) add_entries_fact(first.palette(), facts);
+    facts.add("indices", Json::array_of(*census.indices));
+    add_transparent_fact(first.palette(), facts);
+  }
+  const std::string alpha = census.has_translucent ? "partial" : census.has_clear ? "binary" : "none";
+  facts.add("alpha", alpha, alpha == "none" || (census.indices && alpha == "binary") ? "" : alpha + " alpha");
+}
+
+void add_frame_facts(const Sprite& sprite, FileFacts& facts) {
+  Json durations = Json::array();
+  Json anchors = Json::array();
+  int64_t total = 0;
+  for (const Frame& frame : sprite.frames) {
+    durations.push(frame.duration);
+    anchors.push(frame.anchor ? Json::array({frame.anchor->x, frame.anchor->y}) : Json());
+    total += frame.duration;
+  }
+  facts.add("frames", sprite.frames.size(), counted(std::ssize(sprite.frames), "frame"));
+  if (total > 0) facts.add("durations", durations, fmt::format("{} ms", total));
+  if (std::ranges::any_of(sprite.frames, [](const Frame& frame) { return frame.anchor.has_value(); }))
+    facts.add("anchors", anchors);
+  Json animations = Json::array();
+  std::vector<std::string> names;
+  for (const Tag& tag : sprite.tags) {
+    animations.push(Json::object({{"name", tag.name}, {"frames", Json::array_of(tag.frames)}}));
+    names.push_back(Json(tag.name).dump_line());
+  }
+  if (!names.empty()) facts.add("animations", animations, "animations " + join(names, " "));
+}
+
+void add_layer_facts(const TileMap& map, FileFacts& facts) {
+  constexpr std::array<std::string_view, 4> kinds{"tiles", "objects", "image", "group"};
+  Json layers = Json::array();
+  std::vector<std::string> names;
+  for_each_layer(map.layers, [&](const Layer& layer) {
+    layers.push(Json::object({{"name", layer.name},
+                              {"kind", kinds.at(static_cast<size_t>(layer.kind))},
+                              {"visible", layer.visible}}));
+    names.push_back(Json(layer.name).dump_line());
+  });
+  facts.add("layers", layers, names.empty() ? "no layers" : "layers " + join(names, " "));
+}
+
+void FileFacts::add(std::string key, Json value, std::string phrase) {
+  json.add(std::move(key), std::move(value));
+  if (!phrase.empty()) phrases.push_back(std::move(phrase));
+}
+
+void add_sprite_facts(const Sprite& sprite, std::string_view format, FileFacts& facts) {
+  if (sprite.frames.empty()) throw Error("it holds no frame");
+  facts.add("type", "image");
+  facts.add("format", format, std::string(format));
+  add_pixel_facts(sprite.frames, format != "spr", facts);
+  add_frame_facts(sprite, facts);
+}
+
+void add_palette_facts(const Palette& palette, std::string_view format, FileFacts& facts) {
+  facts.add("type", "palette");
+  facts.add("format", format, fmt::format("{} palette", format));
+  add_entries_fact(palette, facts);
+  std::set<uint32_t> distinct;
+  for (const Rgba color : palette.colors) distinct.insert(color.packed());
+  facts.add("colors", distinct.size(), counted(std::ssize(distinct), "distinct colour"));
+  facts.add("depth", palette.bits, fmt::format("{}-bit", palette.bits));
+  add_transparent_fact(palette, facts);
+}
+
+void add_map_facts(const TileMap& map, std::string_view format, FileFacts& facts) {
+  constexpr std::array<std::string_view, 5> projections{"square", "diamond", "staggered", "slide",
+                                                        "hexagonal"};
+  const std::string projection(projections.at(static_cast<size_t>(map.projection.kind)));
+  const Size tile = map.projection.tile;
+  facts.add("type", "map");
+  facts.add("format", format, fmt::format("{} map", format));
+  facts.add("projection", projection, projection);
+  facts.add("cells", map.infinite ? Json() : Json::array({map.size.w, map.size.h}),
+            map.infinite ? "infinite" : fmt::format("{}x{} cells", map.size.w, map.size.h));
+  facts.add("tile", Json::array({tile.w, tile.h}), fmt::format("{}x{} tiles", tile.w, tile.h));
+  Json tilesets = Json::array();
+  for (const MapTileset& used : map.tilesets)
+    tilesets.push(used.source.empty() ? used.tileset.name : used.source);
+  facts.add("tilesets", tilesets, counted(std::ssize(map.tilesets), "tileset"));
+  add_layer_facts(map, facts);
+}
 
 /// No colours are needed to tell which indices an SPR uses.
 Palette blank_spr_palette() {
@@ -23,7 +158,7 @@ Palette blank_spr_palette() {
 bool add_json_facts(Loader& loader, const std::string& path, const Json& document, Diagnostics& warnings,
                     FileFacts& facts) {
   if (is_tiled_map(document)) {
-    add_map_facts(read_tiled_map(document, warnings), "tmj", facts);
+    add_map_facts(decode_tiled_map(document, warnings), "tmj", facts);
   } else if (is_tile_sheet(document) || is_atlas_json(document)) {
     add_sprite_facts(load_frames(loader, path), is_tile_sheet(document) ? "tileset" : "atlas", facts);
   } else {
@@ -35,7 +170,7 @@ bool add_json_facts(Loader& loader, const std::string& path, const Json& documen
 void add_file_facts(Loader& loader, const std::string& path, Bytes file, Diagnostics& warnings,
                     FileFacts& facts) {
   const std::string extension = file_extension(path);
-  if (extension == ".tmx") return add_map_facts(read_tiled_map(file, warnings), "tmx", facts);
+  if (extension == ".tmx") return add_map_facts(decode_tiled_map(file, warnings), "tmx", facts);
   if ((extension == ".json" || extension == ".tmj") &&
       add_json_facts(loader, path, Json::parse(file), warnings, facts))
     return;

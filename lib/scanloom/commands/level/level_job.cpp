@@ -1,16 +1,203 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <set>
+
 #include "scanloom/base/path.hpp"
 #include "scanloom/base/text.hpp"
-#include "scanloom/commands/compression_option.hpp"
-#include "scanloom/commands/level/level_assets.hpp"
+#include "scanloom/commands/common_options.hpp"
+#include "scanloom/formats/image/png/png.hpp"
 #include "scanloom/formats/map/level_json.hpp"
+#include "scanloom/formats/map/terrain_json.hpp"
 #include "scanloom/formats/map/tiled/tiled_writer.hpp"
 #include "scanloom/jobs/batch.hpp"
+#include "scanloom/load/frames.hpp"
+#include "scanloom/load/loader.hpp"
+#include "scanloom/load/maps.hpp"
 #include "scanloom/model/json_values.hpp"
+#include "scanloom/model/pixels.hpp"
+#include "scanloom/ops/level/build_level.hpp"
+#include "scanloom/ops/sheet/anchored_tileset.hpp"
+#include "scanloom/ops/terrain/terrain_tilesets.hpp"
 
 namespace scanloom {
 namespace {
+
+constexpr int road_tile_count = 16;
+
+/// A picture of 16 tiles in a row, in one or more rows, or of 4 x 4.
+std::vector<Frame> road_frames_of_picture(const Image& picture, Size tile) {
+  const bool in_rows = picture.width() == road_tile_count * tile.w && picture.height() % tile.h == 0;
+  if (!in_rows && picture.size() != Size{4 * tile.w, 4 * tile.h}) {
+    throw Error(fmt::format("{}x{} is not 16 x 1 or 4 x 4 tiles of {}x{}", picture.width(), picture.height(),
+                            tile.w, tile.h))
+        .hint(
+            "`scanloom transitions --layout road` makes them of a texture; give it --iso if the terrain had "
+            "it");
+  }
+  std::vector<Frame> frames;
+  for (int y = 0; y < picture.height(); y += tile.h) {
+    for (int x = 0; x < picture.width(); x += tile.w)
+      frames.push_back({crop(picture, Rect::at({x, y}, tile))});
+  }
+  return frames;
+}
+
+void check_road_tileset(const Tileset& tileset) {
+  const auto count = tileset.image.empty() ? std::ssize(tileset.tiles) : tileset.id_count();
+  if (count > 0 && count % road_tile_count == 0 && count == tileset.id_count()) return;
+  throw Error(fmt::format("a road or river has 16 tiles, or 16 for each variant, and this has {}", count))
+      .hint("tile n is for the connected sides W=1, N=2, E=4 and S=8 that add up to n");
+}
+
+class LevelAssetLoader {
+ public:
+  LevelAssetLoader(Loader& loader, std::string level_path, std::string map_path, Compression compression)
+      : loader_(loader),
+        level_path_(std::move(level_path)),
+        map_path_(std::move(map_path)),
+        compression_(compression) {}
+
+  TerrainSet terrain(const std::string& reference) {
+    const std::string path = existing(level_path_, reference);
+    TerrainSet set = loader_.parse(
+        path, [](const Bytes& bytes, Diagnostics&) { return decode_terrain_set(Json::parse(bytes)); });
+    set.base = terrain_picture(path, base_tileset(set).image);
+    for (size_t n = 1; n < set.terrains.size(); ++n) {
+      set.terrains[n].image = terrain_picture(path, overlay_tileset(set, set.terrains[n]).image);
+    }
+    return set;
+  }
+
+  LegendCells cells(const Level& level) {
+    const CellSource& source = level.cells;
+    if (source.kind == CellSource::Kind::rows) {
+      return cells_from_rows({source.rows.begin(), source.rows.end()}, symbol_lookup(level.legend));
+    }
+    const std::string path = existing(level_path_, source.path);
+    if (source.kind == CellSource::Kind::heights) {
+      return in_file(path, [&] { return cells_from_heights(load_image(loader_, path), source.bands); });
+    }
+    if (source.kind == CellSource::Kind::image) {
+      const LegendLookup colors = color_lookup(level.legend);
+      return in_file(path, [&] { return cells_from_colors(load_image(loader_, path), colors); });
+    }
+    const LegendLookup symbols = symbol_lookup(level.legend);
+    return loader_.parse(
+        path, [&](const Bytes& bytes, Diagnostics&) { return cells_from_text(file_text(bytes), symbols); });
+  }
+
+  Tileset road(const std::string& reference, const Projection& projection) {
+    const std::string path = existing(level_path_, reference);
+    Tileset tileset = in_file(
+        path, [&] { return names_tiled_tileset(path) ? tiled_road(path) : drawn_road(path, projection); });
+    in_file(path, [&] { check_road_tileset(tileset); });
+    if (tileset.tile.w != projection.tile.w) {
+      loader_.diagnostics.warn(
+          fmt::format("{}: its tiles are {} pixels wide, and the level's cells {}; give --iso to both "
+                      "the terrain and the way, or to neither",
+                      path, tileset.tile.w, projection.tile.w));
+    }
+    return tileset;
+  }
+
+  MapTileset objects(const std::string& reference) {
+    const std::string path = existing(level_path_, reference);
+    if (names_tiled_tileset(path))
+      return {.source = from_map(path), .tileset = load_tiled_tileset(loader_, path)};
+    std::vector<Frame> frames = load_frames(loader_, path).frames;
+    for (Frame& frame : frames) {
+      if (!frame.anchor) frame.anchor = Point{frame.image.width() / 2, frame.image.height() - 1};
+    }
+    return {.tileset = saved_sheet(path, frames)};
+  }
+
+ private:
+  [[nodiscard]] std::string from_map(const std::string& path) const {
+    return loader_.files.reference(map_path_, path);
+  }
+
+  [[nodiscard]] std::string existing(const std::string& from_file, const std::string& reference) const {
+    std::string path = loader_.files.resolve(from_file, reference);
+    if (loader_.files.is_file(path)) return path;
+    if (loader_.files.is_folder(path))
+      throw Error(path + " is a folder").in(from_file).hint("name the file in it");
+    throw Error("there is no file " + path)
+        .in(from_file)
+        .hint(fmt::format("\"{}\" is relative to this file", reference));
+  }
+
+  /// Holds a picture to the size that its terrain.json implies, and returns the map's path to it.
+  std::string terrain_picture(const std::string& terrain_path, const ImageReference& image) {
+    const std::string path = existing(terrain_path, image.path);
+    const Size size = open_rows(loader_, path)->layout().size;
+    if (size == image.size) return from_map(path);
+    throw Error(fmt::format("it is {}x{}, and {} needs {}x{}", size.w, size.h, terrain_path, image.size.w,
+                            image.size.h))
+        .in(path)
+        .hint("run `scanloom transitions` again");
+  }
+
+  /// A copy for the map to hold, since its tiles get direction flags.
+  Tileset tiled_road(const std::string& path) {
+    Tileset tileset = load_tiled_tileset(loader_, path);
+    const auto rebase = [&](ImageReference& image) {
+      if (!image.embedded.empty())
+        throw Error("its picture is embedded").hint("save that as a file of its own");
+      if (!image.path.empty()) image.path = from_map(existing(path, image.path));
+    };
+    rebase(tileset.image);
+    for (Tile& tile : tileset.tiles) rebase(tile.image);
+    return tileset;
+  }
+
+  /// Tiles of a cell's size cover it, whatever their anchors; others stand on its centre.
+  Tileset drawn_road(const std::string& path, const Projection& projection) {
+    const Size tile = projection.tile;
+    std::vector<Frame> frames = load_frames(loader_, path).frames;
+    if (frames.size() == 1 && !frames[0].anchor) frames = road_frames_of_picture(frames[0].image, tile);
+    for (Frame& frame : frames) {
+      if (frame.image.size() == tile || !frame.anchor)
+        frame.anchor = Point{frame.image.width() / 2, frame.image.height() / 2};
+    }
+    Tileset tileset = saved_sheet(path, frames);
+    tileset.offset = tileset.offset + Point{tile.w / 2, tile.h / 2 - tile.h};
+    return tileset;
+  }
+
+  Tileset saved_sheet(const std::string& source, const std::vector<Frame>& frames) {
+    if (frames.empty()) throw Error("it has no tiles").in(source);
+    AnchoredTileset made = in_file(source, [&] { return anchored_tileset(frames); });
+    std::string name = file_stem(source);
+    for (int copy = 2; !sheet_names_.insert(lower_case(name)).second; ++copy)
+      name = fmt::format("{}-{}", file_stem(source), copy);
+    const std::string path = fmt::format("{}.{}.png", map_path_, name);
+    save_png(loader_.files, loader_.workers, path, made.sheet, compression_);
+    made.tileset.name = name;
+    made.tileset.image.path = file_name(path);
+    return made.tileset;
+  }
+
+  Loader& loader_;
+  std::string level_path_;
+  std::string map_path_;
+  Compression compression_;
+  std::set<std::string> sheet_names_;
+};
+
+/// Loads what the level in `level_path` refers to, for a map to be saved as `map_path`. Tiles that Tiled
+/// cannot use as they are get a sheet beside the map, named after both.
+LevelAssets prepare_level_assets(Loader& loader, const Level& level, const std::string& level_path,
+                                 const std::string& map_path, Compression compression) {
+  LevelAssetLoader load(loader, level_path, map_path, compression);
+  LevelAssets assets;
+  assets.terrain = load.terrain(level.terrain);
+  const Projection projection = level_projection(level, assets.terrain);
+  assets.cells = load.cells(level);
+  for (const std::string& path : level.road_tilesets) assets.roads.push_back(load.road(path, projection));
+  for (const std::string& path : level.object_tilesets) assets.objects.push_back(load.objects(path));
+  return assets;
+}
 
 Json goal_json(const GoalResult& goal) {
   return Json::object({{"cell", to_json(goal.cell)},
@@ -59,11 +246,11 @@ class LevelJob : public Job {
   void make_map(Context& context, const Input& input) const {
     const std::string map_path = names_a_file(output) ? output : output_base(output, input) + ".tmx";
     const Level level = context.loader.parse(
-        input.path, [](const Bytes& bytes, Diagnostics&) { return parse_level(Json::parse(bytes)); });
+        input.path, [](const Bytes& bytes, Diagnostics&) { return decode_level(Json::parse(bytes)); });
     const BuiltLevel built =
         build_level(level, prepare_level_assets(context.loader, level, input.path, map_path, compression_));
     const TiledSyntax syntax = file_extension(map_path) == ".tmj" ? TiledSyntax::json : TiledSyntax::xml;
-    context.files.write(map_path, as_bytes(write_tiled_map(built.map, syntax)));
+    context.files.write(map_path, as_bytes(encode_tiled_map(built.map, syntax)));
     report_level(context.report, input.path, map_path, level, built);
   }
 

@@ -7,15 +7,82 @@
 #include "scanloom/base/limits.hpp"
 #include "scanloom/base/path.hpp"
 #include "scanloom/base/text.hpp"
-#include "scanloom/commands/compression_option.hpp"
-#include "scanloom/commands/level/terrain_files.hpp"
+#include "scanloom/commands/common_options.hpp"
+#include "scanloom/formats/image/png/png.hpp"
+#include "scanloom/formats/map/terrain_json.hpp"
+#include "scanloom/formats/map/tiled/tiled_writer.hpp"
+#include "scanloom/formats/sheet/tile_sheet_json.hpp"
 #include "scanloom/jobs/batch.hpp"
+#include "scanloom/jobs/job.hpp"
 #include "scanloom/load/images.hpp"
+#include "scanloom/model/image.hpp"
+#include "scanloom/model/map/terrain_set.hpp"
 #include "scanloom/model/pixels.hpp"
+#include "scanloom/ops/terrain/terrain_preview.hpp"
+#include "scanloom/ops/terrain/terrain_tilesets.hpp"
+#include "scanloom/ops/terrain/tile_shape.hpp"
 #include "scanloom/ops/terrain/transitions.hpp"
 
 namespace scanloom {
 namespace {
+
+// The files that `transitions` writes.
+
+struct TerrainSheets {
+  /// Its paths are file names.
+  TerrainSet set;
+  Image bases = {};
+  /// For each terrain but the lowest.
+  std::vector<Image> sheets = {};
+};
+
+/// The colour that stands for a tile of the top row in Tiled.
+Rgba tile_swatch(const Image& sheet, Size tile, int column) {
+  return sheet.color_at({column * tile.w + tile.w / 2, tile.h / 2}).with_alpha(255);
+}
+
+/// The pictures, terrain.json, the tileset for Tiled and the preview map.
+void save_terrain_files(Context& context, const std::string& folder, const TerrainSheets& made,
+                        Compression compression) {
+  const TerrainSet& set = made.set;
+  const auto save = [&](const std::string& name, const Image& image) {
+    save_png(context.files, context.workers, join_path(folder, name), image, compression);
+  };
+  const std::string all_tiles = "terrain.tiles.png";
+  save(all_tiles, stacked_sheets(set, made.bases, made.sheets));
+  save(set.base, made.bases);
+  std::vector<Rgba> swatches;
+  for (int n = 0; n < std::ssize(set.terrains); ++n) {
+    swatches.push_back(tile_swatch(made.bases, set.tile, n));
+    if (n > 0) save(set.terrains[n].image, made.sheets[n - 1]);
+  }
+  const auto write = [&](const std::string& name, const std::string& text) {
+    context.files.write(join_path(folder, name), as_bytes(text));
+  };
+  write("terrain.json", encode_terrain_set(set).dump());
+  write("terrain.tsx", encode_tiled_tileset(editor_tileset(set, all_tiles, swatches), TiledSyntax::xml));
+  write("terrain.preview.tmx", encode_tiled_map(terrain_preview(set), TiledSyntax::xml));
+}
+
+/// A road's or river's sheet as `base`.png, with our tileset JSON and a tileset for Tiled.
+void save_road_files(Context& context, const std::string& base, const Image& sheet, TileShape shape,
+                     Compression compression) {
+  const std::string name = file_name(base);
+  const Size tile = shape.size();
+  save_png(context.files, context.workers, base + ".png", sheet, compression);
+
+  Tileset tileset =
+      grid_tileset(name, name + ".png", tile, {sheet.width() / tile.w, sheet.height() / tile.h}, shape.iso);
+  add_direction_flags(tileset);
+  tileset.wang_sets.push_back(road_wang_set(name, tile_swatch(sheet, tile, all_sides), tileset.id_count()));
+  context.files.write(base + ".tsx", as_bytes(encode_tiled_tileset(tileset, TiledSyntax::xml)));
+
+  TileSheet ours{tileset.image.path};
+  for (int id = 0; id < tileset.id_count(); ++id) {
+    ours.tiles.push_back({tileset.tile_area(id, sheet.size()), {tile.w / 2, tile.h / 2}});
+  }
+  context.files.write(base + ".json", as_bytes(encode_tile_sheet(ours).dump()));
+}
 
 /// The values of `--outline` or `--shadow`: a colour for every terrain, and colours for named ones.
 class TerrainColors {
@@ -138,12 +205,12 @@ class TransitionsJob : public Job {
       paths.push_back(texture.path);
       names_.push_back(file_stem(texture.path));
     }
-    const bool ways = is_way_layout(layout_);
-    const std::vector<std::string> with_sheets(names_.begin() + (ways ? 0 : 1), names_.end());
+    const bool roads = is_road_layout(layout_);
+    const std::vector<std::string> with_sheets(names_.begin() + (roads ? 0 : 1), names_.end());
     outlines_.check_names(with_sheets);
     shadows_.check_names(with_sheets);
-    if (ways)
-      return plan_each(textures_, [this](Context& item, const Input& input) { make_way(item, input); });
+    if (roads)
+      return plan_each(textures_, [this](Context& item, const Input& input) { make_road(item, input); });
     return {{{paths.front(), [this](Context& item) { make_terrain(item); }, join(paths, "\n")}}};
   }
 
@@ -151,7 +218,7 @@ class TransitionsJob : public Job {
   void check_options() const {
     if (names_a_file(output))
       throw Error::usage("-o names a file, and transitions writes several").hint("give a folder");
-    if (width_ && !is_way_layout(layout_)) throw Error::usage("--width goes with --layout road or river");
+    if (width_ && !is_road_layout(layout_)) throw Error::usage("--width goes with --layout road or river");
     if (depth_ && layout_ != SheetLayout::precedence && layout_ != SheetLayout::blob) {
       throw Error::usage("--depth goes with --layout precedence or blob")
           .hint(layout_ == SheetLayout::dual ? "dual tiles meet half way" : "use --width");
@@ -230,11 +297,11 @@ class TransitionsJob : public Job {
       context.report.text = fmt::format("precedence, lowest first: {}\n", join(names_, ", "));
   }
 
-  void make_way(Context& context, const Input& input) const {
+  void make_road(Context& context, const Input& input) const {
     const Image texture = paintable_textures(context, {input})[0];
     const SheetRecipe recipe = recipe_for(context, file_stem(input.path), texture.size());
-    save_way_files(context, output_base(output, input), transition_sheet(texture, recipe), recipe.shape,
-                   compression_);
+    save_road_files(context, output_base(output, input), transition_sheet(texture, recipe), recipe.shape,
+                    compression_);
   }
 
   SheetLayout layout_ = SheetLayout::precedence;

@@ -80,7 +80,7 @@ std::vector<Cause> render_causes(const Job& job, Context& context, const std::st
   const auto* render = dynamic_cast<const RenderJob*>(&job);
   if (render == nullptr) return {};
   RenderOptions options = render->options();
-  options.settle(job.output);
+  options.validate(job.output);
   const std::string wanted = normal_path(output);
   for (const RenderSubject& subject : list_render_subjects(context.files, job.inputs, job.output, options)) {
     if (!may_have_rendered(subject, options, wanted)) continue;

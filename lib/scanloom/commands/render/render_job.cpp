@@ -9,7 +9,7 @@
 #include "scanloom/load/images.hpp"
 #include "scanloom/model/json_values.hpp"
 #include "scanloom/ops/filmstrip.hpp"
-#include "scanloom/ops/palette/index_frames.hpp"
+#include "scanloom/ops/palette/remap.hpp"
 
 namespace scanloom {
 namespace {
@@ -91,7 +91,7 @@ void render_one_subject(Context& context, const RenderSubject& subject, const Re
 }  // namespace
 
 Plan RenderJob::plan(Context& context) {
-  options_.settle(output);
+  options_.validate(output);
   Plan plan;
   for (const RenderSubject& subject : list_render_subjects(context.files, inputs, output, options_)) {
     plan.items.push_back({subject.paths.front(),

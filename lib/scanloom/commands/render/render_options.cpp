@@ -3,8 +3,7 @@
 #include "scanloom/base/error.hpp"
 #include "scanloom/base/limits.hpp"
 #include "scanloom/base/path.hpp"
-#include "scanloom/commands/compression_option.hpp"
-#include "scanloom/commands/map_edge_options.hpp"
+#include "scanloom/commands/common_options.hpp"
 #include "scanloom/jobs/batch.hpp"
 #include "scanloom/model/scene/clip.hpp"
 
@@ -34,11 +33,11 @@ void RenderOptions::declare(Options& options) {
   options.flag("fit", fit, "Exactly the drawn pixels: no blank border, and tall tiles uncropped");
   options.color("background", background, "The colour behind whatever is transparent");
 
-  options.text("hide-layer", "NAME", map_look.hidden, "Of a map: leave out this layer or group");
-  options.text("show-layer", "NAME", map_look.shown, "Of a map: draw only the layers or groups named so");
-  options.flag("ignore-visibility", map_look.ignore_visibility, "Of a map: draw its hidden layers too");
+  options.text("hide-layer", "NAME", map_drawing.hidden, "Of a map: leave out this layer or group");
+  options.text("show-layer", "NAME", map_drawing.shown, "Of a map: draw only the layers or groups named so");
+  options.flag("ignore-visibility", map_drawing.ignore_visibility, "Of a map: draw its hidden layers too");
   options.flag("show-grid", show_grid, "Of a map: outline the cells and write their coordinates");
-  declare_map_edges(options, map_look.edges);
+  declare_map_edges(options, map_drawing.edges);
 
   options.integer("advance-animations", start, 0, INT32_MAX,
                   "The instant to show or start at, in ms (default 0)");
@@ -60,7 +59,7 @@ void RenderOptions::declare(Options& options) {
   declare_compression(options, compression);
 }
 
-void RenderOptions::settle(const std::string& output) {
+void RenderOptions::validate(const std::string& output) {
   if (names_a_file(output)) {
     if (format && format != render_format_of(output)) throw Error::usage("--to disagrees with -o " + output);
     format = render_format_of(output);

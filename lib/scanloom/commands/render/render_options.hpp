@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "scanloom/formats/compression.hpp"
+#include "scanloom/formats/image/png/png.hpp"
 #include "scanloom/jobs/options.hpp"
 #include "scanloom/render/map/map_view.hpp"
 
@@ -24,7 +24,7 @@ struct RenderOptions {
   bool fit = false;
   std::optional<Rgba> background;
 
-  MapLook map_look;
+  MapDrawOptions map_drawing;
   bool show_grid = false;
 
   int start = 0;
@@ -41,7 +41,7 @@ struct RenderOptions {
 
   void declare(Options& options);
   /// Takes the format from `-o` when that names a file, and throws when options do not go together.
-  void settle(const std::string& output);
+  void validate(const std::string& output);
 
   [[nodiscard]] bool gif() const { return format == Format::gif; }
   /// Whether the output shows a stretch of time and not one instant.

@@ -72,7 +72,7 @@ Rect shot_area(const RenderShot& shot, const RenderOptions& options, Workers& wo
   return region;
 }
 
-Scale shot_scale(Size area, const MapFrame* map, const RenderOptions& options) {
+Scale shot_scale(Size area, const MapGeometry* map, const RenderOptions& options) {
   if (options.size) {
     // As in tmxrasterizer, the margins that layer offsets add to a whole map do not count.
     if (map != nullptr && !options.fit && !options.region) area = map->grid;

@@ -18,7 +18,7 @@ struct RenderShot {
   Scale scale;
   std::optional<Rgba> background;
   /// Set for `--show-grid`. It points into `view`.
-  const MapFrame* grid = nullptr;
+  const MapGeometry* grid = nullptr;
   /// One for each frame of the output.
   std::vector<Moment> moments;
 

@@ -8,10 +8,9 @@
 #include "scanloom/formats/sheet/tile_sheet_json.hpp"
 #include "scanloom/jobs/batch.hpp"
 #include "scanloom/load/clips.hpp"
+#include "scanloom/load/frames.hpp"
 #include "scanloom/load/maps.hpp"
 #include "scanloom/load/scenes.hpp"
-#include "scanloom/load/sheets.hpp"
-#include "scanloom/load/tiled_frames.hpp"
 #include "scanloom/render/clip_view.hpp"
 
 namespace scanloom {
@@ -62,7 +61,7 @@ ImageReadOptions render_read_options(const RenderOptions& options) {
 
 /// For anything but a bare map.
 void refuse_map_options(const RenderOptions& options, bool has_layers) {
-  const MapLook& look = options.map_look;
+  const MapDrawOptions& look = options.map_drawing;
   if (look.edges.crop || look.edges.wrap_x || options.show_grid)
     throw Error("--show-grid, --crop-edges and --wrap are for maps, not for scenes or sprites");
   if (!has_layers && (!look.hidden.empty() || !look.shown.empty() || look.ignore_visibility))
@@ -89,11 +88,12 @@ OpenedView open_map_subject(Loader& loader, const std::string& path, const Conte
                             const RenderOptions& options) {
   refuse_sprite_options(options);
   Diagnostics warnings;
-  TileMap map = read_tiled_map(content, warnings);
-  std::unique_ptr<DrawnMap> view = map_view(
-      complete_map(loader, path, std::move(map), render_read_options(options)), options.map_look, warnings);
+  TileMap map = decode_tiled_map(content, warnings);
+  std::unique_ptr<DrawnMap> view =
+      map_view(complete_map(loader, path, std::move(map), render_read_options(options)), options.map_drawing,
+               warnings);
   loader.diagnostics.add_for_file(path, warnings);
-  const MapFrame* frame = &view->frame();
+  const MapGeometry* frame = &view->frame();
   return {std::move(view), frame};
 }
 
@@ -101,7 +101,7 @@ OpenedView open_scene_subject(Loader& loader, const std::string& path, const Jso
                               const RenderOptions& options) {
   refuse_sprite_options(options);
   refuse_map_options(options, document.find("map") != nullptr);
-  return {open_scene(loader, path, document, render_read_options(options), options.map_look)};
+  return {open_scene(loader, path, document, render_read_options(options), options.map_drawing)};
 }
 
 std::string way_to_draw(const Json& document) {

@@ -29,7 +29,7 @@ std::vector<RenderSubject> list_render_subjects(Files& files, const std::vector<
 struct OpenedView {
   std::unique_ptr<View> view;
   /// Set for a map alone. It points into `view`.
-  const MapFrame* map = nullptr;
+  const MapGeometry* map = nullptr;
 };
 
 /// Opens a map, a scene or a sprite, whichever the content is.

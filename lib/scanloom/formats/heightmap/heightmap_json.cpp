@@ -18,13 +18,13 @@ const std::string& read_hex_digits(const JsonField& field, size_t count) {
   return digits;
 }
 
-MapIdentity read_map_identity(const JsonField& root) {
+HeightmapIdentity decode_heightmap_identity(const JsonField& root) {
   return {{root["width"].integer(1, limits::image_side), root["height"].integer(1, limits::image_side)},
           static_cast<uint32_t>(std::stoul(read_hex_digits(root["crc"], 8), nullptr, 16)),
           read_hex_digits(root["hash"], 32)};
 }
 
-Json map_identity_json(const MapIdentity& identity) {
+Json encode_heightmap_identity(const HeightmapIdentity& identity) {
   return Json::object({{"version", 1},
                        {"crc", crc_text(identity.crc)},
                        {"hash", identity.hash},
@@ -32,7 +32,7 @@ Json map_identity_json(const MapIdentity& identity) {
                        {"height", identity.size.h}});
 }
 
-double read_map_measure(const JsonField& field) {
+double read_heightmap_measure(const JsonField& field) {
   return field.number(0, std::numeric_limits<float>::max());
 }
 
@@ -42,11 +42,11 @@ std::vector<std::string_view> catalog_order_names() {
   return {"name", "size"};
 }
 
-bool is_map_description(const Json& document) {
+bool is_heightmap_description(const Json& document) {
   return document.find("crc") != nullptr && document.find("cubes") != nullptr;
 }
 
-MapDescription read_map_description(const Json& document) {
+HeightmapDescription decode_heightmap_description(const Json& document) {
   const JsonField root(document);
   root.allow_document_keys(
       {"crc", "hash", "width", "height", "height-scale", "start", "camera", "cubes", "preview"});
@@ -54,19 +54,19 @@ MapDescription read_map_description(const Json& document) {
   camera.allow_keys({"at", "fov", "aspect"});
   const std::vector<JsonField> at = camera["at"].items(3);
 
-  MapDescription map{read_map_identity(root)};
-  map.viewing = {read_map_measure(root["height-scale"]), read_map_measure(camera["fov"]),
-                 read_map_measure(camera["aspect"])};
-  map.camera = {read_map_measure(at[0]), read_map_measure(at[1]), read_map_measure(at[2])};
+  HeightmapDescription map{decode_heightmap_identity(root)};
+  map.viewing = {read_heightmap_measure(root["height-scale"]), read_heightmap_measure(camera["fov"]),
+                 read_heightmap_measure(camera["aspect"])};
+  map.camera = {read_heightmap_measure(at[0]), read_heightmap_measure(at[1]), read_heightmap_measure(at[2])};
   for (const JsonField& cube : root["cubes"].items()) map.cubes.push_back(read_point(cube));
   map.preview = root["preview"].text();
   return map;
 }
 
-Json write_map_description(const MapDescription& map) {
+Json encode_heightmap_description(const HeightmapDescription& map) {
   Json cubes = Json::array();
   for (const Point cube : map.cubes) cubes.push(to_json(cube));
-  Json document = map_identity_json(map.identity);
+  Json document = encode_heightmap_identity(map.identity);
   document.add("height-scale", map.viewing.height_scale);
   document.add("start", to_json(start_cell(map.identity.size)));
   document.add("camera", Json::object({{"at", Json::array({map.camera.x, map.camera.y, map.camera.z})},
@@ -77,29 +77,29 @@ Json write_map_description(const MapDescription& map) {
   return document;
 }
 
-MapRecord read_map_record(const Json& document) {
+HeightmapRecord decode_heightmap_record(const Json& document) {
   const JsonField root(document);
   root.allow_document_keys({"crc", "hash", "width", "height", "seconds"});
-  MapRecord record{read_map_identity(root)};
+  HeightmapRecord record{decode_heightmap_identity(root)};
   if (const auto seconds = root.find("seconds"); seconds && !seconds->value().is_null()) {
     record.seconds = seconds->number(least_record_seconds, most_record_seconds);
   }
   return record;
 }
 
-Json write_map_record(const MapRecord& record) {
-  Json document = map_identity_json(record.identity);
+Json encode_heightmap_record(const HeightmapRecord& record) {
+  Json document = encode_heightmap_identity(record.identity);
   document.add("seconds", record.seconds ? Json(*record.seconds) : Json());
   return document;
 }
 
-CatalogOrder read_catalog_settings(const Json& document) {
+CatalogOrder decode_catalog_settings(const Json& document) {
   const JsonField root(document);
   root.allow_document_keys({"sort"});
   return static_cast<CatalogOrder>(root["sort"].choice(catalog_order_names()));
 }
 
-Json write_catalog_settings(CatalogOrder order) {
+Json encode_catalog_settings(CatalogOrder order) {
   return Json::object({{"version", 1}, {"sort", catalog_order_names().at(static_cast<size_t>(order))}});
 }
 

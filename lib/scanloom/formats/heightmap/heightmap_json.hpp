@@ -13,23 +13,23 @@
 
 namespace scanloom {
 
-struct MapDescription {
-  MapIdentity identity;
-  MapViewing viewing = {};
+struct HeightmapDescription {
+  HeightmapIdentity identity;
+  HeightmapViewing viewing = {};
   Vector3 camera = {};
   std::vector<Point> cubes = {};
   /// Relative to the file. The record has the same path, ending in `.json`.
   std::string preview = {};
 
-  bool operator==(const MapDescription&) const = default;
+  bool operator==(const HeightmapDescription&) const = default;
 };
 
-struct MapRecord {
-  MapIdentity identity;
+struct HeightmapRecord {
+  HeightmapIdentity identity;
   /// The best time.
   std::optional<double> seconds = {};
 
-  bool operator==(const MapRecord&) const = default;
+  bool operator==(const HeightmapRecord&) const = default;
 };
 
 enum class CatalogOrder { name, size };
@@ -40,14 +40,14 @@ constexpr double least_record_seconds = 1e-6;
 constexpr double most_record_seconds = 1e9;
 
 /// Whether a document is meant as a map, sound or not.
-bool is_map_description(const Json& document);
-MapDescription read_map_description(const Json& document);
-Json write_map_description(const MapDescription& map);
+bool is_heightmap_description(const Json& document);
+HeightmapDescription decode_heightmap_description(const Json& document);
+Json encode_heightmap_description(const HeightmapDescription& map);
 
-MapRecord read_map_record(const Json& document);
-Json write_map_record(const MapRecord& record);
+HeightmapRecord decode_heightmap_record(const Json& document);
+Json encode_heightmap_record(const HeightmapRecord& record);
 
-CatalogOrder read_catalog_settings(const Json& document);
-Json write_catalog_settings(CatalogOrder order);
+CatalogOrder decode_catalog_settings(const Json& document);
+Json encode_catalog_settings(CatalogOrder order);
 
 }  // namespace scanloom

@@ -8,7 +8,7 @@
 
 #include "scanloom/base/diagnostics.hpp"
 #include "scanloom/base/workers.hpp"
-#include "scanloom/formats/compression.hpp"
+#include "scanloom/formats/image/png/png.hpp"
 #include "scanloom/model/sprite.hpp"
 
 namespace scanloom {

@@ -63,9 +63,9 @@ LegendEntry read_legend_entry(const JsonField& field, Level& level) {
   field.allow_keys({"terrain", "solid", "cost", "road", "river", "properties"});
   entry.terrain = field["terrain"].text();
   entry.traits = read_cell_traits(field);
-  for (const WayKind kind : way_kinds) {
-    const auto way = field.find(way_name(kind));
-    if (way) entry.ways[static_cast<size_t>(kind)] = tileset_position(level.way_tilesets, *way);
+  for (const RoadKind kind : road_kinds) {
+    const auto road = field.find(road_name(kind));
+    if (road) entry.roads[static_cast<size_t>(kind)] = tileset_position(level.road_tilesets, *road);
   }
   return entry;
 }
@@ -123,18 +123,18 @@ CellSource read_cell_source(const JsonField& root, const std::vector<LegendEntry
   return source;
 }
 
-WayLine read_way_line(const JsonField& field, WayKind kind, Level& level) {
+RoadLine read_road_line(const JsonField& field, RoadKind kind, Level& level) {
   field.allow_keys({"tileset", "through", "solid", "cost", "properties"});
-  WayLine line{kind,
-               field.path(),
-               tileset_position(level.way_tilesets, field["tileset"]),
-               {},
-               read_cell_traits(field)};
+  RoadLine line{kind,
+                field.path(),
+                tileset_position(level.road_tilesets, field["tileset"]),
+                {},
+                read_cell_traits(field)};
   for (const JsonField& cell : field["through"].items()) line.through.push_back(read_point(cell));
   if (line.through.empty())
     throw field["through"].error("the list is empty").hint("give the cells at the line's ends");
   // A road is there to be walked on, so over water it is a bridge.
-  if (kind == WayKind::road && !line.traits.solid) line.traits.solid = false;
+  if (kind == RoadKind::road && !line.traits.solid) line.traits.solid = false;
   return line;
 }
 
@@ -178,7 +178,7 @@ void read_start_and_goals(const JsonField& root, Level& level) {
 
 }  // namespace
 
-Level parse_level(const Json& document) {
+Level decode_level(const Json& document) {
   const JsonField root(document);
   root.allow_document_keys({"projection", "terrain", "seed", "legend", "rows", "grid", "image", "heights",
                             "rivers", "roads", "objects", "scatter", "start", "goals", "properties"});
@@ -191,9 +191,9 @@ Level parse_level(const Json& document) {
   level.seed = root.integer_or("seed", 0, 0, INT_MAX);
   read_legend(root["legend"], level);
   level.cells = read_cell_source(root, level.legend);
-  for (const WayKind kind : way_kinds) {
-    for (const JsonField& line : level_list(root, fmt::format("{}s", way_name(kind)))) {
-      level.lines.push_back(read_way_line(line, kind, level));
+  for (const RoadKind kind : road_kinds) {
+    for (const JsonField& line : level_list(root, fmt::format("{}s", road_name(kind)))) {
+      level.lines.push_back(read_road_line(line, kind, level));
     }
   }
   for (const JsonField& object : level_list(root, "objects"))

@@ -14,6 +14,6 @@
 
 namespace scanloom {
 
-Level parse_level(const Json& document);
+Level decode_level(const Json& document);
 
 }  // namespace scanloom

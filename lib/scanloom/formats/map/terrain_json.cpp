@@ -35,7 +35,7 @@ Size read_terrain_tile(const JsonField& field) {
 
 }  // namespace
 
-TerrainSet parse_terrain_set(const Json& document) {
+TerrainSet decode_terrain_set(const Json& document) {
   const JsonField root(document);
   root.allow_document_keys({"layout", "iso", "tile", "variants", "base", "terrains"});
   TerrainSet set;
@@ -50,7 +50,7 @@ TerrainSet parse_terrain_set(const Json& document) {
   return set;
 }
 
-Json terrain_set_json(const TerrainSet& set) {
+Json encode_terrain_set(const TerrainSet& set) {
   Json terrains = Json::array();
   for (const Terrain& terrain : set.terrains) {
     Json entry = Json::object({{"name", terrain.name}});

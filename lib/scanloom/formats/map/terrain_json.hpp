@@ -11,7 +11,7 @@
 
 namespace scanloom {
 
-TerrainSet parse_terrain_set(const Json& document);
-Json terrain_set_json(const TerrainSet& set);
+TerrainSet decode_terrain_set(const Json& document);
+Json encode_terrain_set(const TerrainSet& set);
 
 }  // namespace scanloom

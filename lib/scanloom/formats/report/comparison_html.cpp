@@ -17,7 +17,7 @@ std::string html_list(std::string_view kind, const std::vector<std::string>& lin
   return html + "</ul>\n";
 }
 
-std::string html_figure(std::string_view side, const ExhibitPicture& picture) {
+std::string html_figure(std::string_view side, const ReportPicture& picture) {
   const std::string size =
       picture.whole == Size{} ? "none" : fmt::format("{}x{}", picture.whole.w, picture.whole.h);
   const std::string image =
@@ -32,7 +32,7 @@ std::string html_figure(std::string_view side, const ExhibitPicture& picture) {
       side, size, image);
 }
 
-std::string html_frame(const Comparison& result, const ExhibitFrame& frame, bool animated) {
+std::string html_frame(const Comparison& result, const ReportFrame& frame, bool animated) {
   const Rect window = frame.window;
   const Rect box = intersect(result.box, window).moved(Point{} - window.corner());
   std::string html = fmt::format(
@@ -52,18 +52,18 @@ std::string html_frame(const Comparison& result, const ExhibitFrame& frame, bool
   return html + "</div>\n";
 }
 
-std::string html_result(const Comparison& result, const Exhibit& exhibit) {
+std::string html_result(const Comparison& result, const ReportImages& images) {
   std::string html = fmt::format(
       R"(<section class="result" data-status="{0}"><h2><span class="badge">{0}</span> <span class="name">{1}</span></h2>)"
       "\n",
       verdict_name(result.verdict), escape_markup(result.name));
   html += html_list("findings", result.findings) + html_list("why", result.why);
-  for (const ExhibitFrame& frame : exhibit.frames) html += html_frame(result, frame, exhibit.animated);
-  if (exhibit.frames_left_out > 0)
+  for (const ReportFrame& frame : images.frames) html += html_frame(result, frame, images.animated);
+  if (images.frames_left_out > 0)
     html +=
-        fmt::format(R"(<p class="note">Not shown: {}.</p>)", counted(exhibit.frames_left_out, "more frame"));
-  if (!exhibit.problem.empty())
-    html += fmt::format(R"(<p class="note">No picture: {}</p>)", escape_markup(exhibit.problem));
+        fmt::format(R"(<p class="note">Not shown: {}.</p>)", counted(images.frames_left_out, "more frame"));
+  if (!images.problem.empty())
+    html += fmt::format(R"(<p class="note">No picture: {}</p>)", escape_markup(images.problem));
   return html + "</section>\n";
 }
 
@@ -99,13 +99,13 @@ std::string html_page_start(const std::vector<Comparison>& results, bool updated
 
 }  // namespace
 
-void write_comparison_html(const std::vector<Comparison>& results, const std::vector<Exhibit>& exhibits,
+void write_comparison_html(const std::vector<Comparison>& results, const std::vector<ReportImages>& pictured,
                            bool updated, const ByteSink& out) {
   out(as_bytes(html_page_start(results, updated)));
   for (size_t position = 0; position < verdict_names.size(); ++position) {
     for (size_t index = 0; index < results.size(); ++index) {
       if (results[index].verdict == static_cast<Verdict>(position))
-        out(as_bytes(html_result(results[index], exhibits[index])));
+        out(as_bytes(html_result(results[index], pictured[index])));
     }
   }
   out(as_bytes(fmt::format("</main>{}\n<script>{}{}</script></body></html>\n", comparison_page_footer(),

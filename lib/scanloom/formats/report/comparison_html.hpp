@@ -8,7 +8,7 @@
 
 namespace scanloom {
 
-struct ExhibitPicture {
+struct ReportPicture {
   /// Not interlaced. Empty when there is nothing to show.
   Bytes png = {};
   Size size = {};
@@ -16,26 +16,26 @@ struct ExhibitPicture {
   Size whole = {};
 };
 
-struct ExhibitFrame {
+struct ReportFrame {
   int number = 0;
   /// The part of the frame that the pictures show.
   Rect window = {};
-  ExhibitPicture before = {};
-  ExhibitPicture after = {};
-  ExhibitPicture difference = {};
+  ReportPicture before = {};
+  ReportPicture after = {};
+  ReportPicture difference = {};
 };
 
 /// The pictures of one result.
-struct Exhibit {
-  std::vector<ExhibitFrame> frames = {};
+struct ReportImages {
+  std::vector<ReportFrame> frames = {};
   bool animated = false;
   int frames_left_out = 0;
   /// Why there are no frames.
   std::string problem = {};
 };
 
-/// Failures come first. `exhibits` has an entry for each result.
-void write_comparison_html(const std::vector<Comparison>& results, const std::vector<Exhibit>& exhibits,
+/// Failures come first. `pictured` has an entry for each result.
+void write_comparison_html(const std::vector<Comparison>& results, const std::vector<ReportImages>& pictured,
                            bool updated, const ByteSink& out);
 
 }  // namespace scanloom

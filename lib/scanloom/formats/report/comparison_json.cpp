@@ -15,7 +15,7 @@ std::vector<JsonField> items_if_present(const JsonField& object, std::string_vie
 
 }  // namespace
 
-Json comparison_json(const Comparison& comparison) {
+Json encode_comparison(const Comparison& comparison) {
   Json entry = Json::object({{"name", comparison.name},
                              {"status", verdict_name(comparison.verdict)},
                              {"pixels", comparison.pixels},
@@ -27,7 +27,7 @@ Json comparison_json(const Comparison& comparison) {
   return entry;
 }
 
-Comparison parse_comparison(const Json& document) {
+Comparison decode_comparison(const Json& document) {
   const JsonField entry(document);
   Comparison comparison{
       entry["name"].text(),

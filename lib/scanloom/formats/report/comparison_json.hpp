@@ -11,7 +11,7 @@
 
 namespace scanloom {
 
-Json comparison_json(const Comparison& comparison);
-Comparison parse_comparison(const Json& document);
+Json encode_comparison(const Comparison& comparison);
+Comparison decode_comparison(const Json& document);
 
 }  // namespace scanloom

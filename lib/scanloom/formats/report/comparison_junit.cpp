@@ -26,7 +26,7 @@ std::string junit_case(const Comparison& result, bool updated) {
 
 }  // namespace
 
-std::string comparison_junit(const std::vector<Comparison>& results, bool updated) {
+std::string encode_junit(const std::vector<Comparison>& results, bool updated) {
   const int64_t errors = count_verdict(results, Verdict::error);
   const int64_t failures = updated ? 0 : std::ssize(results) - errors - count_verdict(results, Verdict::same);
   const std::string totals = fmt::format(R"(name="scanloom" tests="{}" failures="{}" errors="{}")",

@@ -8,6 +8,6 @@
 namespace scanloom {
 
 /// When the goldens were `updated`, a difference is no failure and goes to the case's <system-out>.
-std::string comparison_junit(const std::vector<Comparison>& results, bool updated);
+std::string encode_junit(const std::vector<Comparison>& results, bool updated);
 
 }  // namespace scanloom

@@ -35,7 +35,7 @@ BlocksCameraChoice read_blocks_camera(const JsonField& field) {
 
 }  // namespace
 
-BlocksScene read_blocks_scene(const JsonField& root) {
+BlocksScene decode_blocks_scene(const JsonField& root) {
   root.allow_document_keys({"view", "size", "background", "heightmap", "max-side", "camera", "fov",
                             "height-scale", "marks", "cubes", "shadows", "antialias"});
   BlocksScene scene;

@@ -9,6 +9,6 @@
 
 namespace scanloom {
 
-BlocksScene read_blocks_scene(const JsonField& root);
+BlocksScene decode_blocks_scene(const JsonField& root);
 
 }  // namespace scanloom

@@ -113,7 +113,7 @@ std::vector<PaletteCycle> read_palette_cycles(const JsonField& field) {
 
 }  // namespace
 
-FlatScene read_flat_scene(const JsonField& root) {
+FlatScene decode_flat_scene(const JsonField& root) {
   root.allow_document_keys(
       {"view", "size", "background", "texture", "map", "palette", "camera", "sprites", "cycles"});
   FlatScene scene;

@@ -6,6 +6,6 @@
 namespace scanloom {
 
 /// Reads a scene whose `view` is "flat". docs/formats/scenes.md describes it.
-FlatScene read_flat_scene(const JsonField& root);
+FlatScene decode_flat_scene(const JsonField& root);
 
 }  // namespace scanloom

@@ -129,7 +129,7 @@ void read_raycast_colors(const JsonField& root, RaycastScene& scene) {
 
 }  // namespace
 
-RaycastScene read_raycast_scene(const JsonField& root) {
+RaycastScene decode_raycast_scene(const JsonField& root) {
   root.allow_document_keys({"view", "size", "fov", "cell", "rows", "walls", "floor", "ceiling", "background",
                             "palette", "shading", "camera", "sprites"});
   RaycastScene scene;

@@ -6,6 +6,6 @@
 namespace scanloom {
 
 /// Reads a scene whose `view` is "raycast". docs/formats/scenes.md describes it.
-RaycastScene read_raycast_scene(const JsonField& root);
+RaycastScene decode_raycast_scene(const JsonField& root);
 
 }  // namespace scanloom

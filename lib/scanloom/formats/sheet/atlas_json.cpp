@@ -152,7 +152,7 @@ bool is_atlas_json(const Json& document) {
   return document.find("frames") != nullptr;
 }
 
-AtlasPage read_atlas_page(const Json& document) {
+AtlasPage decode_atlas_page(const Json& document) {
   const JsonField root(document);
   const JsonField meta = root["meta"];
   AtlasPage page{meta["image"].text()};
@@ -169,7 +169,7 @@ AtlasPage read_atlas_page(const Json& document) {
   return page;
 }
 
-Json write_atlas_page(const AtlasPage& page) {
+Json encode_atlas_page(const AtlasPage& page) {
   Json frames = Json::object();
   for (const AtlasFrame& frame : page.frames) frames.add(frame.key, sheet_frame_json(frame));
   Json animations = Json::object();

@@ -19,9 +19,9 @@ namespace scanloom {
 bool is_atlas_json(const Json& document);
 
 /// Reads the hash or the array form. Other tools write it too, so unknown keys are passed over.
-AtlasPage read_atlas_page(const Json& document);
+AtlasPage decode_atlas_page(const Json& document);
 
 /// The hash form. An animation that is a run of this page's frames is also given as a frame tag.
-Json write_atlas_page(const AtlasPage& page);
+Json encode_atlas_page(const AtlasPage& page);
 
 }  // namespace scanloom

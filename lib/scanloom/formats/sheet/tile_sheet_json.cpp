@@ -22,7 +22,7 @@ bool is_tile_sheet(const Json& document) {
   return document.find("tiles") != nullptr && document.find("tilewidth") == nullptr;
 }
 
-TileSheet parse_tile_sheet(const Json& document) {
+TileSheet decode_tile_sheet(const Json& document) {
   const JsonField root(document);
   root.allow_document_keys({"image", "transparent", "tiles"});
   TileSheet sheet{root["image"].text()};
@@ -35,7 +35,7 @@ TileSheet parse_tile_sheet(const Json& document) {
   return sheet;
 }
 
-Json tile_sheet_json(const TileSheet& sheet) {
+Json encode_tile_sheet(const TileSheet& sheet) {
   Json tiles = Json::array();
   for (const auto& [area, anchor] : sheet.tiles) {
     tiles.push(Json::object(

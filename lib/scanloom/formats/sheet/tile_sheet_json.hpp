@@ -13,7 +13,7 @@ namespace scanloom {
 /// Whether a document is meant as one of ours, rather than as an atlas, a scene or a Tiled tileset.
 bool is_tile_sheet(const Json& document);
 
-TileSheet parse_tile_sheet(const Json& document);
-Json tile_sheet_json(const TileSheet& sheet);
+TileSheet decode_tile_sheet(const Json& document);
+Json encode_tile_sheet(const TileSheet& sheet);
 
 }  // namespace scanloom

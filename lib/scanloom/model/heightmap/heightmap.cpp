@@ -12,7 +12,7 @@
 namespace scanloom {
 namespace {
 
-constexpr int least_map_pixels = 11;
+constexpr int least_heightmap_pixels = 11;
 
 /// The camera height that one axis needs. `spread` is how far the view reaches along it for each unit down.
 double height_to_see_peaks(const std::vector<uint8_t>& peaks, double spread, double height_scale) {
@@ -27,10 +27,10 @@ double height_to_see_peaks(const std::vector<uint8_t>& peaks, double spread, dou
 
 }  // namespace
 
-void check_map_size(Size map, int max_side) {
-  if (map.area() < least_map_pixels) {
+void check_heightmap_size(Size map, int max_side) {
+  if (map.area() < least_heightmap_pixels) {
     throw Error(fmt::format("{}x{} is too small: a map needs more than {} pixels", map.w, map.h,
-                            least_map_pixels - 1))
+                            least_heightmap_pixels - 1))
         .hint("use a larger picture");
   }
   if (const int side = std::max(map.w, map.h); side > max_side) {
@@ -64,7 +64,7 @@ std::vector<Point> place_cubes(Size map, uint32_t crc, int count) {
   return cubes;
 }
 
-Vector3 intro_camera(const MapPeaks& peaks, const MapViewing& viewing) {
+Vector3 intro_camera(const HeightmapPeaks& peaks, const HeightmapViewing& viewing) {
   const double spread = tan_degrees(viewing.fov / 2);
   return {static_cast<double>(peaks.columns.size()) / 2, static_cast<double>(peaks.rows.size()) / 2,
           std::max(height_to_see_peaks(peaks.rows, spread, viewing.height_scale),

@@ -12,28 +12,28 @@
 
 namespace scanloom {
 
-constexpr int default_map_side = 2999;
+constexpr int default_heightmap_side = 2999;
 constexpr int default_cube_count = 10;
 constexpr double most_height_scale = 1000;
 
 /// What makes two maps the same: their pixels.
-struct MapIdentity {
+struct HeightmapIdentity {
   Size size;
   uint32_t crc = 0;
   /// 32 hex digits, which tell apart pictures with one CRC.
   std::string hash;
 
-  bool operator==(const MapIdentity&) const = default;
+  bool operator==(const HeightmapIdentity&) const = default;
 };
 
 /// The greatest block height in each row and in each column.
-struct MapPeaks {
+struct HeightmapPeaks {
   std::vector<uint8_t> rows;
   std::vector<uint8_t> columns;
 };
 
 /// How a map is looked at.
-struct MapViewing {
+struct HeightmapViewing {
   /// Units of z for each level of height.
   double height_scale = 0.1;
   /// Vertical, in degrees.
@@ -41,7 +41,7 @@ struct MapViewing {
   /// The screen's width over its height.
   double aspect = 4.0 / 3;
 
-  bool operator==(const MapViewing&) const = default;
+  bool operator==(const HeightmapViewing&) const = default;
 };
 
 /// `color` is 0,0,0,0 where the pixel is fully transparent.
@@ -56,7 +56,7 @@ constexpr Point start_cell(Size map) {
 }
 
 /// Throws unless the picture has more than 10 pixels and no side over `max_side`.
-void check_map_size(Size map, int max_side);
+void check_heightmap_size(Size map, int max_side);
 
 /// Throws unless the map has that many cells besides the start.
 void check_cube_count(Size map, int count);
@@ -65,7 +65,7 @@ void check_cube_count(Size map, int count);
 std::vector<Point> place_cubes(Size map, uint32_t crc, int count);
 
 /// The lowest point above the centre from which a camera that looks straight down sees every block.
-Vector3 intro_camera(const MapPeaks& peaks, const MapViewing& viewing);
+Vector3 intro_camera(const HeightmapPeaks& peaks, const HeightmapViewing& viewing);
 
 /// Eight lower-case hex digits.
 std::string crc_text(uint32_t crc);

@@ -14,11 +14,11 @@
 namespace scanloom {
 
 /// What connects itself from cell to cell, in drawing order.
-enum class WayKind { river, road };
-constexpr std::array<WayKind, 2> way_kinds{WayKind::river, WayKind::road};
+enum class RoadKind { river, road };
+constexpr std::array<RoadKind, 2> road_kinds{RoadKind::river, RoadKind::road};
 
-constexpr const char* way_name(WayKind kind) {
-  return kind == WayKind::river ? "river" : "road";
+constexpr const char* road_name(RoadKind kind) {
+  return kind == RoadKind::river ? "river" : "road";
 }
 
 /// What a legend entry says about its cells, or a line or an object changes about those under it.
@@ -34,8 +34,8 @@ struct LegendEntry {
   std::string place = {};
   std::string terrain = {};
   CellTraits traits = {};
-  /// By WayKind: a position among Level::way_tilesets.
-  std::array<std::optional<int>, 2> ways = {};
+  /// By RoadKind: a position among Level::road_tilesets.
+  std::array<std::optional<int>, 2> roads = {};
 };
 
 struct HeightBand {
@@ -54,10 +54,10 @@ struct CellSource {
   std::vector<HeightBand> bands = {};
 };
 
-struct WayLine {
-  WayKind kind = WayKind::road;
+struct RoadLine {
+  RoadKind kind = RoadKind::road;
   std::string place = {};
-  /// A position among Level::way_tilesets.
+  /// A position among Level::road_tilesets.
   int tileset = 0;
   std::vector<Point> through = {};
   CellTraits traits = {};
@@ -100,8 +100,8 @@ struct Level {
   uint64_t seed = 0;
   std::vector<LegendEntry> legend = {};
   CellSource cells = {};
-  std::vector<std::string> way_tilesets = {};
-  std::vector<WayLine> lines = {};
+  std::vector<std::string> road_tilesets = {};
+  std::vector<RoadLine> lines = {};
   std::vector<std::string> object_tilesets = {};
   std::vector<LevelObject> objects = {};
   std::vector<Scatter> scatter = {};

@@ -8,7 +8,7 @@
 
 namespace scanloom {
 
-/// How a sheet's tiles are chosen and ordered. `road` and `river` hold one way, the others one terrain.
+/// How a sheet's tiles are chosen and ordered. `road` and `river` hold one path, the others one terrain.
 enum class SheetLayout { precedence, blob, dual, road, river };
 
 inline const std::vector<std::string_view>& sheet_layout_names() {
@@ -16,7 +16,7 @@ inline const std::vector<std::string_view>& sheet_layout_names() {
   return names;
 }
 
-constexpr bool is_way_layout(SheetLayout layout) {
+constexpr bool is_road_layout(SheetLayout layout) {
   return layout == SheetLayout::road || layout == SheetLayout::river;
 }
 

@@ -28,10 +28,10 @@ struct BlocksScene {
   Rgba background = clear_color;
   /// As the scene's file spells it.
   std::string heightmap = {};
-  int max_side = default_map_side;
+  int max_side = default_heightmap_side;
   BlocksCameraChoice camera = {};
   /// Its aspect is the size's.
-  MapViewing viewing = {};
+  HeightmapViewing viewing = {};
   bool marks = false;
   int cubes = default_cube_count;
   bool shadows = false;

@@ -12,8 +12,8 @@ namespace scanloom {
 struct LevelAssets {
   TerrainSet terrain;
   LegendCells cells;
-  /// Level::way_tilesets, placed to cover a cell.
-  std::vector<Tileset> ways = {};
+  /// Level::road_tilesets, placed to cover a cell.
+  std::vector<Tileset> roads = {};
   /// Level::object_tilesets, in which a tile's anchor stands on its object's position.
   std::vector<MapTileset> objects = {};
 };

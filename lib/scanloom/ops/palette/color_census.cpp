@@ -49,7 +49,7 @@ class DistinctColors {
 };
 
 /// Notes the alpha, and says whether the pixel is visible.
-bool note_census_alpha(int alpha, int opaque, ColorCensus& census) {
+bool note_alpha(int alpha, int opaque, ColorCensus& census) {
   census.has_clear |= alpha == 0;
   census.has_translucent |= alpha != 0 && alpha != opaque;
   return alpha != 0;
@@ -65,7 +65,7 @@ ColorCensus census_of_indices(const std::vector<Frame>& frames) {
   for (int index = 0; index < palette.size(); ++index) {
     if (!used.at(index)) continue;
     census.indices->push_back(index);
-    if (note_census_alpha(palette.colors[index].a, 255, census)) ++census.colors;
+    if (note_alpha(palette.colors[index].a, 255, census)) ++census.colors;
   }
   return census;
 }
@@ -75,7 +75,7 @@ void count_8_bit_colors(const Image& image, DistinctColors& distinct, ColorCensu
   for (int y = 0; y < image.height(); ++y) {
     pixels_to_rgba(image.layout(), image.row(y), row);
     for (const Rgba color : row) {
-      if (note_census_alpha(color.a, 255, census)) distinct.add(color);
+      if (note_alpha(color.a, 255, census)) distinct.add(color);
     }
   }
 }
@@ -86,7 +86,7 @@ void count_16_bit_colors(const Image& image, DistinctColors& distinct, ColorCens
   for (ByteView rest = image.bytes(); !rest.empty(); rest = rest.subspan(step)) {
     uint64_t key = 0;
     for (const uint8_t byte : rest.first(step)) key = key << 8 | byte;
-    if (!has_alpha || note_census_alpha(static_cast<uint16_t>(key), 65535, census)) distinct.add_other(key);
+    if (!has_alpha || note_alpha(static_cast<uint16_t>(key), 65535, census)) distinct.add_other(key);
   }
 }
 

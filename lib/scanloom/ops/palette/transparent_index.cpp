@@ -9,7 +9,7 @@
 #include "scanloom/base/error.hpp"
 #include "scanloom/model/color_depth.hpp"
 #include "scanloom/ops/palette/color_search.hpp"
-#include "scanloom/ops/sheet/cut_tiles.hpp"
+#include "scanloom/ops/sheet/cut.hpp"
 
 namespace scanloom {
 namespace {
@@ -56,7 +56,7 @@ void warn_of_nudged_key(const Image& image, Rgba key, Diagnostics& warnings) {
 
 }  // namespace
 
-Image with_transparent_key(Image image, const TransparentKey& key, Diagnostics& warnings) {
+Image with_transparent_key(Image image, const ColorKey& key, Diagnostics& warnings) {
   if (const int* index = std::get_if<int>(&key)) {
     make_index_transparent(image, *index);
     return image;

@@ -9,17 +9,17 @@
 namespace scanloom {
 
 /// The index or the colour that a user calls transparent.
-using TransparentKey = std::variant<int, Rgba>;
+using ColorKey = std::variant<int, Rgba>;
 
 /// What a new palette shows in its transparent slot: the key when that is a colour, and else black.
-inline Rgba key_color(const std::optional<TransparentKey>& key) {
+inline Rgba key_color(const std::optional<ColorKey>& key) {
   return key && std::holds_alternative<Rgba>(*key) ? std::get<Rgba>(*key) : Rgba{};
 }
 
 /// An index takes the place of the picture's own transparent one, and is an Error unless the palette has it.
 /// A colour adds to what is transparent, with a warning when an indexed picture has no such entry, or a
 /// corner of another is nearly that colour.
-Image with_transparent_key(Image image, const TransparentKey& key, Diagnostics& warnings);
+Image with_transparent_key(Image image, const ColorKey& key, Diagnostics& warnings);
 
 /// Swaps an indexed picture's first transparent index with 0, in pixels and palette. The pixels of any
 /// further transparent entries become 0 too.

@@ -3,6 +3,9 @@
 
 #include "scanloom/ops/sheet/pack.hpp"
 
+// Private to this file, since a game may have its own copy.
+#define STBRP_STATIC
+#define STB_RECT_PACK_IMPLEMENTATION
 #include <stb_rect_pack.h>
 
 #include <algorithm>

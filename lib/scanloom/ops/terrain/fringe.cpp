@@ -53,8 +53,8 @@ ContourStyle dual_contour_style(const FringeSettings& settings) {
   return style;
 }
 
-/// A way is what the fringes of the ground beside it leave free.
-ContourStyle way_contour_style(TileShape shape, bool river, const FringeSettings& settings) {
+/// A road is what the fringes of the ground beside it leave free.
+ContourStyle road_contour_style(TileShape shape, bool river, const FringeSettings& settings) {
   ContourStyle style{.depth = ground_thousandths(1000 - settings.width) / 2,
                      .fillet = ground_unit,
                      .balanced = true,
@@ -69,8 +69,8 @@ ContourStyle way_contour_style(TileShape shape, bool river, const FringeSettings
 }
 
 ContourStyle contour_style(TileShape shape, SheetLayout layout, const FringeSettings& settings) {
-  ContourStyle style = is_way_layout(layout)
-                           ? way_contour_style(shape, layout == SheetLayout::river, settings)
+  ContourStyle style = is_road_layout(layout)
+                           ? road_contour_style(shape, layout == SheetLayout::river, settings)
                        : layout == SheetLayout::dual ? dual_contour_style(settings)
                                                      : overlay_contour_style(shape, settings);
   style.tufts = std::clamp(std::min(shape.texture.w, shape.texture.h) / 8, 3, 6);

@@ -95,7 +95,7 @@ void add_direction_flags(Tileset& tileset) {
   tileset.tiles = std::move(tiles);
 }
 
-WangSet way_wang_set(const std::string& name, Rgba color, int tile_count) {
+WangSet road_wang_set(const std::string& name, Rgba color, int tile_count) {
   WangSet wang{name, WangKind::edge, all_sides, {{name, color, all_sides}}};
   for (int id = 0; id < tile_count; ++id) wang.tiles.push_back(wang_tile_of(id, {id % 16, 0}));
   return wang;

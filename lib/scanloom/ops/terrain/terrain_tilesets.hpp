@@ -24,6 +24,6 @@ Tileset editor_tileset(const TerrainSet& set, std::string image, const std::vect
 /// Gives each tile of a road or river tileset its `connections` mask, and a flag for each side.
 void add_direction_flags(Tileset& tileset);
 /// The Wang set that paints a road or river tileset of that many tiles.
-WangSet way_wang_set(const std::string& name, Rgba color, int tile_count);
+WangSet road_wang_set(const std::string& name, Rgba color, int tile_count);
 
 }  // namespace scanloom

@@ -48,7 +48,7 @@ Size stack_grid(const TerrainSet& set);
 /// The row there at which a terrain's sheet starts.
 int stack_row(const TerrainSet& set, int terrain);
 
-/// Where the sheet's terrain or way lies around the tile at `slot`, counted by rows; nothing for a gap.
+/// Where the sheet's terrain or road lies around the tile at `slot`, counted by rows; nothing for a gap.
 std::optional<Neighbours> slot_neighbours(SheetLayout layout, int slot);
 
 /// The slot of a blob or dual sheet for these neighbours.

@@ -51,25 +51,26 @@ Rgba ink_over(Rgba top, Rgba bottom) {
           static_cast<uint8_t>((above + below + 127) / 255)};
 }
 
-Rgba finished_color(Rgba texel, const Coverage& coverage, Point pixel, const Finish& finish) {
-  const bool outlined = finish.outline && is_on_outline(coverage, pixel);
+Rgba finished_color(Rgba texel, const Coverage& coverage, Point pixel, const EdgeStyle& style) {
+  const bool outlined = style.outline && is_on_outline(coverage, pixel);
   const int opacity =
-      outlined && finish.edge == EdgeKind::dither ? 255 : edge_opacity(finish.edge, pixel, coverage[pixel]);
-  const Rgba color = faded_ink(outlined ? ink_over(*finish.outline, texel) : texel, opacity);
-  if (!finish.shadow || opacity == 255) return color.a == 0 ? clear_color : color;
-  const int shade = edge_opacity(finish.edge, pixel, shadow_cover(coverage, pixel));
-  return ink_over(color, faded_ink(*finish.shadow, shade));
+      outlined && style.edge == EdgeKind::dither ? 255 : edge_opacity(style.edge, pixel, coverage[pixel]);
+  const Rgba color = faded_ink(outlined ? ink_over(*style.outline, texel) : texel, opacity);
+  if (!style.shadow || opacity == 255) return color.a == 0 ? clear_color : color;
+  const int shade = edge_opacity(style.edge, pixel, shadow_cover(coverage, pixel));
+  return ink_over(color, faded_ink(*style.shadow, shade));
 }
 
 /// Whole up to a third of the way across, then bare of outline and shadow, and gone at three quarters.
-Rgba dissolving_color(Rgba texel, const Coverage& coverage, Point pixel, const Finish& finish, int distance) {
+Rgba dissolving_color(Rgba texel, const Coverage& coverage, Point pixel, const EdgeStyle& style,
+                      int distance) {
   constexpr int start = ground_unit / 3;
   constexpr int end = ground_unit * 3 / 4;
-  if (distance <= start) return finished_color(texel, coverage, pixel, finish);
-  const EdgeKind fade = finish.edge == EdgeKind::soft ? EdgeKind::soft : EdgeKind::dither;
+  if (distance <= start) return finished_color(texel, coverage, pixel, style);
+  const EdgeKind fade = style.edge == EdgeKind::soft ? EdgeKind::soft : EdgeKind::dither;
   const int left = std::max(0, end - distance) * 255 / (end - start);
   const Rgba color =
-      faded_ink(finished_color(texel, coverage, pixel, {finish.edge}), edge_opacity(fade, pixel, left));
+      faded_ink(finished_color(texel, coverage, pixel, {style.edge}), edge_opacity(fade, pixel, left));
   return color.a == 0 ? clear_color : color;
 }
 
@@ -97,7 +98,7 @@ Image blank_tiles(const Image& texture, Size size) {
   return tiles;
 }
 
-Image paint_tile(const Image& texture, TileShape shape, const Coverage& coverage, const Finish& finish) {
+Image paint_tile(const Image& texture, TileShape shape, const Coverage& coverage, const EdgeStyle& style) {
   Image tile = blank_tiles(texture, shape.size());
 
   for (int y = 0; y < tile.height(); ++y) {
@@ -106,10 +107,10 @@ Image paint_tile(const Image& texture, TileShape shape, const Coverage& coverage
       const Point source = shape.texel_at({x, y});
       const Rgba texel = texture.color_at(source);
       const Rgba color =
-          finish.dissolves_from
-              ? dissolving_color(texel, coverage, {x, y}, finish,
-                                 side_distances(shape.ground_at({x, y}))[*finish.dissolves_from])
-              : finished_color(texel, coverage, {x, y}, finish);
+          style.dissolves_from
+              ? dissolving_color(texel, coverage, {x, y}, style,
+                                 side_distances(shape.ground_at({x, y}))[*style.dissolves_from])
+              : finished_color(texel, coverage, {x, y}, style);
       if (!tile.indexed()) {
         tile.rgba_row(y)[x] = color;
       } else if (color == texel) {

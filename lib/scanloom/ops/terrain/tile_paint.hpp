@@ -8,7 +8,7 @@
 namespace scanloom {
 
 /// What is drawn along a contour.
-struct Finish {
+struct EdgeStyle {
   EdgeKind edge = EdgeKind::hard;
   /// Laid over the terrain's outermost pixels.
   std::optional<Rgba> outline = {};
@@ -24,6 +24,6 @@ Image blank_tiles(const Image& texture, Size size);
 /// The texture where it is covered. The texture is 8-bit RGBA, or indexed with a transparent entry; the tile
 /// is of the same kind. In an indexed tile, the outline and shadow take the nearest entries, and whatever
 /// would be translucent is dithered.
-Image paint_tile(const Image& texture, TileShape shape, const Coverage& coverage, const Finish& finish);
+Image paint_tile(const Image& texture, TileShape shape, const Coverage& coverage, const EdgeStyle& style);
 
 }  // namespace scanloom

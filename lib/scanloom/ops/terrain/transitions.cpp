@@ -34,12 +34,12 @@ Image blank_sheet(const Image& texture, Size tile, int64_t columns, int64_t rows
   return blank_tiles(texture, {static_cast<int>(columns * tile.w), static_cast<int>(rows * tile.h)});
 }
 
-Finish tile_finish(const SheetRecipe& recipe, Neighbours around) {
-  Finish finish{recipe.fringe.edge, recipe.outline, recipe.shadow};
+EdgeStyle edge_style_of(const SheetRecipe& recipe, Neighbours around) {
+  EdgeStyle style{recipe.fringe.edge, recipe.outline, recipe.shadow};
   const auto sides = static_cast<unsigned>(around.edges);
   if (recipe.layout == SheetLayout::river && !recipe.mask && std::has_single_bit(sides))
-    finish.dissolves_from = std::countr_zero(sides);
-  return finish;
+    style.dissolves_from = std::countr_zero(sides);
+  return style;
 }
 
 }  // namespace
@@ -74,7 +74,7 @@ Image transition_sheet(const Image& texture, const SheetRecipe& recipe) {
       const Coverage coverage =
           recipe.mask ? recipe.mask->coverage(slot, variant)
                       : generated_coverage(recipe.shape, recipe.layout, *around, recipe.fringe, variant);
-      paste(paint_tile(texture, recipe.shape, coverage, tile_finish(recipe, *around)), sheet,
+      paste(paint_tile(texture, recipe.shape, coverage, edge_style_of(recipe, *around)), sheet,
             {slot % grid.w * tile.w, (variant * grid.h + slot / grid.w) * tile.h});
     }
   }

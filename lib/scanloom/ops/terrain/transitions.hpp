@@ -15,7 +15,7 @@ namespace scanloom {
 /// else the first unused one, if there is one. Nothing when one is not indexed or the palettes differ.
 std::optional<std::vector<Image>> on_shared_palette(std::vector<Image> textures);
 
-/// How one terrain's sheet, or one way's, is made.
+/// How one terrain's sheet, or one road's, is made.
 struct SheetRecipe {
   SheetLayout layout = SheetLayout::precedence;
   TileShape shape;

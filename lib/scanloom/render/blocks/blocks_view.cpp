@@ -5,14 +5,123 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <vector>
 
-#include "scanloom/model/painted_rows.hpp"
+#include "scanloom/model/heightmap/heightmap.hpp"
+#include "scanloom/model/rows.hpp"
 #include "scanloom/render/blocks/block_camera.hpp"
-#include "scanloom/render/blocks/block_light.hpp"
-#include "scanloom/render/blocks/block_marks.hpp"
+#include "scanloom/render/blocks/block_field.hpp"
 
 namespace scanloom {
 namespace {
+
+/// The sun stands over the map's left and bottom edges.
+constexpr Vector3 towards_sun{-0.66, 0.3, 0.69};
+constexpr double shadow_light = 0.7;
+/// In a corner, light is down to this; it is back to full this many units away.
+constexpr double corner_light = 0.78;
+constexpr double corner_reach = 0.6;
+
+/// Which way the side that was hit faces.
+Point side_facing(const Ray& ray, const RayHit& hit) {
+  const int sign = ray.direction[hit.axis] > 0 ? -1 : 1;
+  return hit.axis == 0 ? Point{sign, 0} : Point{0, sign};
+}
+
+/// The light at `distance` from a wall of `wall_height`.
+double light_beside_wall(double distance, double wall_height) {
+  const double nearness = std::clamp(1 - distance / corner_reach, 0.0, 1.0);
+  return 1 - (1 - corner_light) * nearness * nearness * std::clamp(wall_height / corner_reach, 0.0, 1.0);
+}
+
+double light_among_neighbours(const BlockField& field, Point cell, Vector3 point) {
+  const double x = point.x - cell.x;
+  const double y = point.y - cell.y;
+  const auto beside = [&](Point step, double distance) {
+    return light_beside_wall(distance, field.top(cell + step) - point.z);
+  };
+  return beside({-1, 0}, x) * beside({1, 0}, 1 - x) * beside({0, -1}, y) * beside({0, 1}, 1 - y);
+}
+
+double sunlight_at(const BlockField& field, Vector3 point, Vector3 normal) {
+  constexpr double off_the_face = 1e-4;
+  const bool shaded = normal.dot(towards_sun) > 0 && field.cast({point + normal * off_the_face, towards_sun});
+  return shaded ? shadow_light : 1;
+}
+
+/// How bright the face is that a ray meets, from 0 to 1 for a top.
+double face_light(const Ray& ray, const RayHit& hit) {
+  if (hit.axis == 2) return ray.direction.z > 0 ? 0.45 : 1;
+  const Point facing = side_facing(ray, hit);
+  if (hit.axis == 0) return facing.x < 0 ? 0.86 : 0.6;
+  return facing.y > 0 ? 0.78 : 0.54;
+}
+
+/// The same for a block, whose sides also darken towards their foot. With `shadows`, blocks shade each other.
+double block_light(const BlockField& field, const Ray& ray, const BlockHit& hit, bool shadows) {
+  const Vector3 point = ray.at(hit.distance);
+  if (hit.axis == 2) {
+    return shadows ? light_among_neighbours(field, hit.cell, point) * sunlight_at(field, point, {0, 0, 1})
+                   : 1;
+  }
+  const Point facing = side_facing(ray, hit);
+  const double light =
+      face_light(ray, hit) * light_beside_wall(point.z - field.top(hit.cell + facing), corner_reach);
+  const Vector3 normal{static_cast<double>(facing.x), static_cast<double>(facing.y), 0};
+  return shadows ? light * sunlight_at(field, point, normal) : light;
+}
+
+// The things that a blocks view shows besides the map.
+
+struct BlockMark {
+  Box3 box;
+  Rgba color;
+  Point cell;
+  bool is_start = false;
+};
+
+constexpr Rgba start_mark_color{255, 48, 64};
+constexpr Rgba cube_mark_color{255, 214, 40};
+
+/// A box of `side` x `side` x `height` around a cell's centre, `lift` above the highest block under it.
+Box3 box_over_cell(const BlockField& field, Point cell, double side, double lift, double height) {
+  const int reach = static_cast<int>(side / 2 + 0.499);
+  double floor = 0;
+  for (int y = -reach; y <= reach; ++y) {
+    for (int x = -reach; x <= reach; ++x) floor = std::max(floor, field.top(cell + Point{x, y}));
+  }
+  const Vector3 least{cell.x + (1 - side) / 2, cell.y + (1 - side) / 2, floor + lift};
+  return {least, least + Vector3{side, side, height}};
+}
+
+/// A red post on the start, and a gold cube floating over each of `cubes`. They are `side` wide.
+BlockMark start_mark(const BlockField& field, double side) {
+  const Point cell = start_cell(field.size());
+  return {box_over_cell(field, cell, side, 0, 3 * side), start_mark_color, cell, true};
+}
+
+std::vector<BlockMark> cube_marks(const BlockField& field, const std::vector<Point>& cubes, double side) {
+  std::vector<BlockMark> marks;
+  marks.reserve(cubes.size());
+  for (const Point cell : cubes)
+    marks.push_back({box_over_cell(field, cell, side, side / 2, side), cube_mark_color, cell});
+  return marks;
+}
+
+/// The `side` at which marks can be made out with the whole map in view.
+double overview_mark_side(Size map) {
+  return std::max(0.6, std::max(map.w, map.h) / 64.0);
+}
+
+/// Whether a point on a mark's surface belongs to the dark rim that sets it off from any ground.
+bool on_mark_rim(const BlockMark& mark, Vector3 point) {
+  const double rim = (mark.box.most.x - mark.box.least.x) / 12;
+  int near_faces = 0;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (point[axis] < mark.box.least[axis] + rim || point[axis] > mark.box.most[axis] - rim) ++near_faces;
+  }
+  return near_faces >= 2;
+}
 
 constexpr double player_eye_height = 2.5;
 constexpr Heading player_heading{-90, -8};
@@ -38,7 +147,7 @@ std::vector<BlockMark> scene_marks(const BlocksScene& scene, const BlockField& f
   return marks;
 }
 
-BlockCamera scene_camera(const BlocksScene& scene, const BlockField& field, const MapPeaks& peaks,
+BlockCamera scene_camera(const BlocksScene& scene, const BlockField& field, const HeightmapPeaks& peaks,
                          const std::vector<BlockMark>& marks) {
   const BlocksCameraChoice& choice = scene.camera;
   const auto from = [&](Vector3 eye, Heading heading) {
@@ -106,12 +215,12 @@ class BlocksView : public View {
       const std::vector<size_t> marks = marks_in_row(y);
       for (int x = area.x; x < area.right(); ++x) {
         if (changed[Point{x, y} - corner] == 0) continue;
-        const BlockSight sight = look(camera_.ray_through(x + 0.5, y + 0.5), x, marks);
-        if (sight.hit && sight.mark == nullptr) {
+        const BlockSight found_at = look(camera_.ray_through(x + 0.5, y + 0.5), x, marks);
+        if (found_at.hit && found_at.mark == nullptr) {
           ++blocks.pixels;
-          cells = unite(cells, Rect::at(sight.hit->cell, {1, 1}));
+          cells = unite(cells, Rect::at(found_at.hit->cell, {1, 1}));
         } else {
-          ++other_pixels[describe_mark(sight.mark)];
+          ++other_pixels[describe_mark(found_at.mark)];
         }
       }
     }
@@ -139,14 +248,14 @@ class BlocksView : public View {
   }
 
   [[nodiscard]] BlockSight look(const Ray& ray, int column, const std::vector<size_t>& marks) const {
-    BlockSight sight{field_.cast(ray)};
+    BlockSight found_at{field_.cast(ray)};
     for (const size_t i : marks) {
       if (column < mark_areas_[i].x || column >= mark_areas_[i].right()) continue;
       const std::optional<RayHit> hit = enter_box(ray, marks_[i].box);
-      if (!hit || hit->distance == 0 || (sight.hit && sight.hit->distance <= hit->distance)) continue;
-      sight = {BlockHit{*hit, marks_[i].cell}, &marks_[i]};
+      if (!hit || hit->distance == 0 || (found_at.hit && found_at.hit->distance <= hit->distance)) continue;
+      found_at = {BlockHit{*hit, marks_[i].cell}, &marks_[i]};
     }
-    return sight;
+    return found_at;
   }
 
   [[nodiscard]] Rgba sample(Point pixel, std::array<double, 2> offset,

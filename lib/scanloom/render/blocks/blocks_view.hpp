@@ -14,7 +14,7 @@ struct BlockMap {
   /// For View::explain.
   std::string file;
   Grid<Rgba> colors;
-  MapPeaks peaks;
+  HeightmapPeaks peaks;
   uint32_t crc = 0;
 };
 

@@ -73,16 +73,16 @@ Rgba raster_operation(Blend blend, Rgba source, Rgba target) {
 }
 
 void combine_block(const DrawItem& item, const BlockPair& blocks) {
-  const Solidity solidity = item.texture->solidity();
+  const AlphaKind alpha_kind = item.texture->alpha_kind();
   if (item.blend != Blend::alpha) {
     for (int y = 0; y < blocks.size.h; ++y) {
       const Rgba* source = blocks.source + y * blocks.source_stride;
       Rgba* target = blocks.target + y * blocks.target_stride;
       for (int x = 0; x < blocks.size.w; ++x) target[x] = raster_operation(item.blend, source[x], target[x]);
     }
-  } else if (item.opacity != 255 || item.tint.a != 255 || solidity == Solidity::translucent) {
+  } else if (item.opacity != 255 || item.tint.a != 255 || alpha_kind == AlphaKind::translucent) {
     blend_block(blocks, item.opacity);
-  } else if (solidity == Solidity::masked || item.warp) {
+  } else if (alpha_kind == AlphaKind::masked || item.warp) {
     mask_block(blocks);
   } else {
     copy_block(blocks);

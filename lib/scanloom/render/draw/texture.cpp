@@ -27,7 +27,7 @@ void Texture::measure() {
     for (int x = 0; x < size().w; ++x) {
       const uint8_t alpha = colors_[{x, y}].a;
       if (alpha != 255)
-        solidity_ = std::max(solidity_, alpha == 0 ? Solidity::masked : Solidity::translucent);
+        alpha_kind_ = std::max(alpha_kind_, alpha == 0 ? AlphaKind::masked : AlphaKind::translucent);
       if (alpha == 0) continue;
       first = std::min(first, x);
       last = x;
@@ -42,7 +42,7 @@ std::optional<Palette> shared_palette(std::span<const Texture* const> textures) 
   std::optional<Palette> shared;
   for (const Texture* texture : textures) {
     const Palette& own = texture->palette();
-    if (own.colors.empty() || texture->solidity() == Solidity::translucent) return std::nullopt;
+    if (own.colors.empty() || texture->alpha_kind() == AlphaKind::translucent) return std::nullopt;
     if (!shared) shared = own;
     if (!same_entries(*shared, own)) return std::nullopt;
     for (int i = 0; i < own.size(); ++i) {

@@ -10,7 +10,7 @@
 namespace scanloom {
 
 /// Which alpha values a picture has: only 255, only 0 and 255, or others too.
-enum class Solidity { opaque, masked, translucent };
+enum class AlphaKind { opaque, masked, translucent };
 
 /// A tile or sprite made ready for the blitter.
 class Texture {
@@ -21,7 +21,7 @@ class Texture {
 
   [[nodiscard]] Size size() const { return colors_.size(); }
   [[nodiscard]] const std::string& file() const { return file_; }
-  [[nodiscard]] Solidity solidity() const { return solidity_; }
+  [[nodiscard]] AlphaKind alpha_kind() const { return alpha_kind_; }
   /// Holds every pixel that is not clear.
   [[nodiscard]] Rect drawn() const { return drawn_; }
   [[nodiscard]] const Grid<Rgba>& colors() const { return colors_; }
@@ -38,7 +38,7 @@ class Texture {
   Grid<Rgba> indices_;
   Palette palette_;
   std::string file_;
-  Solidity solidity_ = Solidity::opaque;
+  AlphaKind alpha_kind_ = AlphaKind::opaque;
   Rect drawn_;
 };
 

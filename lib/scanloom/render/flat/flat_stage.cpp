@@ -69,7 +69,7 @@ void move_to_screen(std::vector<DrawItem>& items, Point shift, Rect clip) {
 
 bool item_hides(const DrawItem& item, Rect area) {
   const bool opaque =
-      item.blend == Blend::alpha && item.opacity == 255 && item.texture->solidity() == Solidity::opaque;
+      item.blend == Blend::alpha && item.opacity == 255 && item.texture->alpha_kind() == AlphaKind::opaque;
   return (opaque || item.blend == Blend::copy) && item.area.contains(area);
 }
 
@@ -98,7 +98,7 @@ FlatStage::FlatStage(FlatScene scene, FlatArt art)
 Point FlatStage::place_of(const FlatSprite& sprite, int64_t time) const {
   const Point offset = whole_pixel_of(sprite.motion.at(time));
   if (!sprite.cell) return offset;
-  const MapFrame& frame = art_.map->frame();
+  const MapGeometry& frame = art_.map->frame();
   const Size box = frame.projection.box();
   return frame.cell_to_pixel(*sprite.cell) + Point{box.w / 2, box.h / 2} + offset;
 }

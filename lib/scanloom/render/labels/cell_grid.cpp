@@ -26,7 +26,7 @@ Rgba grid_line_over(Rgba art) {
 
 class GriddedRows : public RowSource {
  public:
-  GriddedRows(std::unique_ptr<RowSource> picture, const MapFrame& frame, std::vector<int> columns,
+  GriddedRows(std::unique_ptr<RowSource> picture, const MapGeometry& frame, std::vector<int> columns,
               std::vector<int> rows)
       : picture_(std::move(picture)),
         layout_{picture_->layout().size, PixelKind::rgba},
@@ -112,7 +112,7 @@ class GriddedRows : public RowSource {
 
   std::unique_ptr<RowSource> picture_;
   ImageLayout layout_;
-  MapFrame frame_;
+  MapGeometry frame_;
   std::vector<int> columns_;
   std::vector<int> rows_;
   int label_step_;
@@ -120,7 +120,7 @@ class GriddedRows : public RowSource {
 
 }  // namespace
 
-std::unique_ptr<RowSource> with_cell_grid(std::unique_ptr<RowSource> picture, const MapFrame& frame,
+std::unique_ptr<RowSource> with_cell_grid(std::unique_ptr<RowSource> picture, const MapGeometry& frame,
                                           std::vector<int> columns, std::vector<int> rows) {
   return std::make_unique<GriddedRows>(std::move(picture), frame, std::move(columns), std::move(rows));
 }

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "scanloom/model/map/map_frame.hpp"
+#include "scanloom/model/map/map_geometry.hpp"
 #include "scanloom/render/map/map_art.hpp"
 
 namespace scanloom {
@@ -14,7 +14,7 @@ namespace scanloom {
 class DrawnLayer {
  public:
   /// The layer and the frame outlive it.
-  DrawnLayer(const FlatLayer& flat, const MapFrame& map_frame);
+  DrawnLayer(const ResolvedLayer& flat, const MapGeometry& map_geometry);
   virtual ~DrawnLayer() = default;
 
   /// Appends the items that touch `area` at `time`, from the bottom up.
@@ -26,25 +26,26 @@ class DrawnLayer {
   [[nodiscard]] virtual bool mixes_colors() const { return opacity_ < 1 || tint_ != no_tint; }
 
  protected:
-  [[nodiscard]] const MapFrame& frame() const { return frame_; }
+  [[nodiscard]] const MapGeometry& frame() const { return frame_; }
   [[nodiscard]] bool fades() const { return opacity_ < 1 || tint_.a < 255; }
   /// Gives an item the layer's label, tint and opacity, the last times `own_opacity`.
-  void dress(DrawItem& item, double own_opacity = 1) const;
+  void apply_layer_style(DrawItem& item, double own_opacity = 1) const;
   /// Appends the item if it touches `area`, and on a wrapped map each of its repeats that does.
   void add_repeats(DrawItem item, Rect area, std::vector<DrawItem>& items) const;
 
  private:
-  const MapFrame& frame_;
+  const MapGeometry& frame_;
   std::string label_;
   double opacity_;
   Rgba tint_;
 };
 
-std::unique_ptr<DrawnLayer> drawn_tile_layer(const FlatLayer& flat, const MapFrame& frame, RenderOrder order,
-                                             MapArt& art);
+std::unique_ptr<DrawnLayer> drawn_tile_layer(const ResolvedLayer& flat, const MapGeometry& frame,
+                                             RenderOrder order, MapArt& art);
 /// `by_feet` sorts the objects by their y on the screen, which on a diamond map is not Tiled's order.
-std::unique_ptr<DrawnLayer> drawn_object_layer(const FlatLayer& flat, const MapFrame& frame, bool by_feet,
-                                               MapArt& art);
-std::unique_ptr<DrawnLayer> drawn_image_layer(const FlatLayer& flat, const MapFrame& frame, MapArt& art);
+std::unique_ptr<DrawnLayer> drawn_object_layer(const ResolvedLayer& flat, const MapGeometry& frame,
+                                               bool by_feet, MapArt& art);
+std::unique_ptr<DrawnLayer> drawn_image_layer(const ResolvedLayer& flat, const MapGeometry& frame,
+                                              MapArt& art);
 
 }  // namespace scanloom

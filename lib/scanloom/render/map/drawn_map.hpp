@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "scanloom/model/map/map_frame.hpp"
+#include "scanloom/model/map/map_geometry.hpp"
 #include "scanloom/render/draw/draw_item.hpp"
 #include "scanloom/render/view.hpp"
 
@@ -14,7 +14,7 @@ namespace scanloom {
 class DrawnMap : public View {
  public:
   /// Where its cells lie in the picture.
-  [[nodiscard]] virtual const MapFrame& frame() const = 0;
+  [[nodiscard]] virtual const MapGeometry& frame() const = 0;
   /// The items that touch `area` at `time`, from the bottom up. `sprites` are sorted by their feet among the
   /// tile objects of the highest object layer that has any and draws them from back to front; with no such
   /// layer they go on top, in order.

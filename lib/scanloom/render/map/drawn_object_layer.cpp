@@ -21,8 +21,8 @@ RealPoint aligned_point(RealPoint size, Alignment alignment, ProjectionKind kind
   return {size.x * column / 2, size.y * row / 2};
 }
 
-TilePlacement object_placement(const MapObject& object, const TileArt& art, const FlatLayer& flat,
-                               const MapFrame& frame) {
+TilePlacement object_placement(const MapObject& object, const TileArt& art, const ResolvedLayer& flat,
+                               const MapGeometry& frame) {
   const RealPoint given = object.size.value_or(RealPoint{});
   const RealPoint size{given.x != 0 ? given.x : art.size.w, given.y != 0 ? given.y : art.size.h};
   if (std::max(std::abs(size.x), std::abs(size.y)) > limits::image_side) {
@@ -40,12 +40,12 @@ TilePlacement object_placement(const MapObject& object, const TileArt& art, cons
 
 class DrawnObjectLayer : public DrawnLayer {
  public:
-  DrawnObjectLayer(const FlatLayer& flat, const MapFrame& map_frame, bool by_feet, MapArt& art)
-      : DrawnLayer(flat, map_frame) {
+  DrawnObjectLayer(const ResolvedLayer& flat, const MapGeometry& map_geometry, bool by_feet, MapArt& art)
+      : DrawnLayer(flat, map_geometry) {
     for (const MapObject& object : flat.layer->objects) {
       if ((object.gid & gid_id_mask) == 0 || !object.visible.value_or(true)) continue;
       const TileArt& tile = art.tile(object.gid);
-      const TilePlacement placement = object_placement(object, tile, flat, map_frame);
+      const TilePlacement placement = object_placement(object, tile, flat, map_geometry);
       const int feet = nearest_pixel(placement.pivot).y;
       objects_.push_back({{tile, placement}, object.opacity.value_or(1), feet, by_feet ? feet : object.at.y});
       reach_ = unite(reach_, objects_.back().tile.reach());
@@ -64,7 +64,7 @@ class DrawnObjectLayer : public DrawnLayer {
     for (const Object* object : near) {
       DrawItem item = object->tile.at(time);
       item.feet = object->feet;
-      dress(item, object->opacity);
+      apply_layer_style(item, object->opacity);
       add_repeats(item, area, items);
     }
   }
@@ -97,8 +97,8 @@ class DrawnObjectLayer : public DrawnLayer {
 
 }  // namespace
 
-std::unique_ptr<DrawnLayer> drawn_object_layer(const FlatLayer& flat, const MapFrame& frame, bool by_feet,
-                                               MapArt& art) {
+std::unique_ptr<DrawnLayer> drawn_object_layer(const ResolvedLayer& flat, const MapGeometry& frame,
+                                               bool by_feet, MapArt& art) {
   return std::make_unique<DrawnObjectLayer>(flat, frame, by_feet, art);
 }
 

@@ -9,8 +9,8 @@ namespace {
 
 class DrawnTileLayer : public DrawnLayer {
  public:
-  DrawnTileLayer(const FlatLayer& flat, const MapFrame& map_frame, RenderOrder order, MapArt& art)
-      : DrawnLayer(flat, map_frame),
+  DrawnTileLayer(const ResolvedLayer& flat, const MapGeometry& map_geometry, RenderOrder order, MapArt& art)
+      : DrawnLayer(flat, map_geometry),
         cells_(flat.layer->cells),
         order_(order),
         shift_(nearest_pixel(flat.offset)) {
@@ -33,7 +33,7 @@ class DrawnTileLayer : public DrawnLayer {
       DrawItem& item = items.emplace_back(tile->at(time));
       item.area = item.area.moved(corner);
       item.cell = frame().wrapped(cell);
-      dress(item);
+      apply_layer_style(item);
     });
   }
 
@@ -99,8 +99,8 @@ class DrawnTileLayer : public DrawnLayer {
 
 }  // namespace
 
-std::unique_ptr<DrawnLayer> drawn_tile_layer(const FlatLayer& flat, const MapFrame& frame, RenderOrder order,
-                                             MapArt& art) {
+std::unique_ptr<DrawnLayer> drawn_tile_layer(const ResolvedLayer& flat, const MapGeometry& frame,
+                                             RenderOrder order, MapArt& art) {
   return std::make_unique<DrawnTileLayer>(flat, frame, order, art);
 }
 

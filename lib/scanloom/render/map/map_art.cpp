@@ -22,7 +22,7 @@ PlacedTile::PlacedTile(const TileArt& art, const TilePlacement& placement)
       solid_(first_.area) {
   for (const Texture* frame : art.frames) {
     const DrawItem item = frame == first_.texture ? first_ : place_tile(*frame, *art.tileset, placement);
-    const bool opaque = frame->solidity() == Solidity::opaque && (!item.warp || item.warp->clamps);
+    const bool opaque = frame->alpha_kind() == AlphaKind::opaque && (!item.warp || item.warp->clamps);
     reach_ = unite(reach_, item.area);
     solid_ = opaque ? intersect(solid_, item.area) : Rect{};
   }

@@ -14,14 +14,14 @@
 namespace scanloom {
 namespace {
 
-bool is_layer_named(const FlatLayer& flat, const std::vector<std::string>& names) {
+bool is_layer_named(const ResolvedLayer& flat, const std::vector<std::string>& names) {
   return std::ranges::any_of(flat.path, [&](const Layer* layer) {
     return std::ranges::any_of(
         names, [&](const std::string& name) { return equal_ignoring_case(name, layer->name); });
   });
 }
 
-bool is_layer_drawn(const FlatLayer& flat, const MapLook& look) {
+bool is_layer_drawn(const ResolvedLayer& flat, const MapDrawOptions& look) {
   if (is_layer_named(flat, look.hidden) || (!look.shown.empty() && !is_layer_named(flat, look.shown)))
     return false;
   return flat.visible || look.ignore_visibility;
@@ -37,7 +37,7 @@ void warn_of_unknown_layers(const TileMap& map, const std::vector<std::string>& 
   }
 }
 
-void warn_of_blend_modes(const FlatLayer& flat, Diagnostics& warnings) {
+void warn_of_blend_modes(const ResolvedLayer& flat, Diagnostics& warnings) {
   for (const Layer* layer : flat.path) {
     if (layer->blend_mode.empty()) continue;
     warnings.warn(fmt::format("{}: the blend mode \"{}\" is not drawn; the layer is blended normally",
@@ -64,14 +64,14 @@ Backdrop map_backdrop(std::optional<Palette> palette, bool covered) {
 
 class MapView : public DrawnMap {
  public:
-  MapView(TileMap map, const MapLook& look, Diagnostics& warnings)
+  MapView(TileMap map, const MapDrawOptions& look, Diagnostics& warnings)
       : map_(std::move(map)), frame_(frame_of(map_, look.edges)), art_(map_) {
-    std::vector<FlatLayer> flats = flat_layers(map_);
-    std::erase_if(flats, [&](const FlatLayer& flat) { return !is_layer_drawn(flat, look); });
-    const auto host = std::find_if(flats.rbegin(), flats.rend(), [&](const FlatLayer& flat) {
+    std::vector<ResolvedLayer> flats = resolved_layers(map_);
+    std::erase_if(flats, [&](const ResolvedLayer& flat) { return !is_layer_drawn(flat, look); });
+    const auto host = std::find_if(flats.rbegin(), flats.rend(), [&](const ResolvedLayer& flat) {
       return can_take_sprites(*flat.layer, map_.projection);
     });
-    for (const FlatLayer& flat : flats) {
+    for (const ResolvedLayer& flat : flats) {
       warn_of_blend_modes(flat, warnings);
       const bool hosts = look.takes_sprites && host != flats.rend() && &flat == &*host;
       add_layer(flat, hosts);
@@ -80,7 +80,7 @@ class MapView : public DrawnMap {
     if (!MapView::mixes_colors()) palette_ = shared_palette(art_.textures());
   }
 
-  [[nodiscard]] const MapFrame& frame() const override { return frame_; }
+  [[nodiscard]] const MapGeometry& frame() const override { return frame_; }
   [[nodiscard]] Rect bounds() const override { return Rect::of(frame_.picture); }
   [[nodiscard]] Timeline timeline() const override { return art_.timeline(); }
   [[nodiscard]] std::vector<const Texture*> textures() const override { return art_.textures(); }
@@ -130,7 +130,7 @@ class MapView : public DrawnMap {
   }
 
  private:
-  void add_layer(const FlatLayer& flat, bool hosts_sprites) {
+  void add_layer(const ResolvedLayer& flat, bool hosts_sprites) {
     if (flat.layer->kind == LayerKind::tiles) {
       layers_.push_back(drawn_tile_layer(flat, frame_, map_.order, art_));
     } else if (flat.layer->kind == LayerKind::objects) {
@@ -145,7 +145,7 @@ class MapView : public DrawnMap {
   }
 
   TileMap map_;
-  MapFrame frame_;
+  MapGeometry frame_;
   MapArt art_;
   std::vector<std::unique_ptr<DrawnLayer>> layers_;
   const DrawnLayer* sprite_layer_ = nullptr;
@@ -154,7 +154,7 @@ class MapView : public DrawnMap {
 
 }  // namespace
 
-std::unique_ptr<DrawnMap> map_view(TileMap map, const MapLook& look, Diagnostics& warnings) {
+std::unique_ptr<DrawnMap> map_view(TileMap map, const MapDrawOptions& look, Diagnostics& warnings) {
   warn_of_unknown_layers(map, look.hidden, warnings);
   warn_of_unknown_layers(map, look.shown, warnings);
   return std::make_unique<MapView>(std::move(map), look, warnings);

@@ -10,7 +10,7 @@
 namespace scanloom {
 
 /// What to draw of a map. Names are of layers or groups, in any letter case.
-struct MapLook {
+struct MapDrawOptions {
   std::vector<std::string> hidden = {};
   /// When there are any, no others are drawn.
   std::vector<std::string> shown = {};
@@ -22,6 +22,6 @@ struct MapLook {
 };
 
 /// `map` is a loaded one. A name that no layer has, and a feature that is not drawn, are warnings.
-std::unique_ptr<DrawnMap> map_view(TileMap map, const MapLook& look, Diagnostics& warnings);
+std::unique_ptr<DrawnMap> map_view(TileMap map, const MapDrawOptions& look, Diagnostics& warnings);
 
 }  // namespace scanloom

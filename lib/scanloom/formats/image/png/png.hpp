@@ -11,10 +11,12 @@
 
 #include "scanloom/base/byte_io.hpp"
 #include "scanloom/base/diagnostics.hpp"
-#include "scanloom/formats/compression.hpp"
 #include "scanloom/model/rows.hpp"
 
 namespace scanloom {
+
+/// What a PNG is written for. `fast` streams; `small` holds the whole picture and tries several ways.
+enum class Compression { fast, small };
 
 constexpr std::string_view png_signature = "\x89PNG\r\n\x1a\n";
 

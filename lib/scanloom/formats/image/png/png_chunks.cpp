@@ -7,6 +7,7 @@
 #include <bit>
 #include <cstring>
 
+#include "scanloom/base/hash.hpp"
 #include "scanloom/base/limits.hpp"
 #include "scanloom/formats/deflate.hpp"
 #include "scanloom/formats/image/common/image_checks.hpp"
@@ -35,7 +36,7 @@ PngChunk next_png_chunk(ByteReader& in) {
   }
   const PngChunk chunk{type, in.section(size)};
   const uint32_t crc = in.u32_big();
-  if ((chunk.critical() || type == "tRNS") && crc != crc32(checked.first(size_t{size} + 4))) {
+  if ((chunk.critical() || type == "tRNS") && crc != crc32_of(checked.first(size_t{size} + 4))) {
     throw chunk.data.error(fmt::format("the {} chunk is damaged: its CRC is wrong", type))
         .hint("copy or save the file again");
   }
@@ -158,7 +159,7 @@ void write_png_chunk(ByteWriter& out, std::string_view type, ByteView data) {
   out.u32_big(static_cast<uint32_t>(data.size()));
   out.append(type);
   out.append(data);
-  out.u32_big(crc32(out.view().last(type.size() + data.size())));
+  out.u32_big(crc32_of(out.view().last(type.size() + data.size())));
 }
 
 }  // namespace scanloom

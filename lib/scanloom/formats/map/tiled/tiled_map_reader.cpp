@@ -149,15 +149,15 @@ bool is_tiled_map(const Json& document) {
          (document.find("orientation") != nullptr || document.find("tilesets") != nullptr);
 }
 
-TileMap read_tiled_map(ByteView bytes, Diagnostics& warnings) {
+TileMap decode_tiled_map(ByteView bytes, Diagnostics& warnings) {
   return read_map_node(TiledDocument(bytes).root(), warnings);
 }
 
-TileMap read_tiled_map(const Json& document, Diagnostics& warnings) {
+TileMap decode_tiled_map(const Json& document, Diagnostics& warnings) {
   return read_map_node(TiledNode(JsonField(document)), warnings);
 }
 
-ObjectTemplate read_tiled_template(ByteView bytes) {
+ObjectTemplate decode_tiled_template(ByteView bytes) {
   const TiledDocument document(bytes);
   const TiledNode root = document.root();
   check_tiled_root(root, "template");

@@ -148,7 +148,7 @@ class TiledMapWriter {
 
 }  // namespace
 
-std::string write_tiled_map(const TileMap& map, TiledSyntax syntax) {
+std::string encode_tiled_map(const TileMap& map, TiledSyntax syntax) {
   const TiledDialect dialect(syntax);
   TiledElement root = dialect.document("map");
   TiledMapWriter(dialect).add_map(root, map);

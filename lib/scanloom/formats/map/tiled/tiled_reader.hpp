@@ -11,9 +11,9 @@ bool looks_like_xml(ByteView bytes);
 /// Whether a JSON document means to be a Tiled map, sound or not.
 bool is_tiled_map(const Json& document);
 
-TileMap read_tiled_map(ByteView bytes, Diagnostics& warnings);
-TileMap read_tiled_map(const Json& document, Diagnostics& warnings);
-Tileset read_tiled_tileset(ByteView bytes);
-ObjectTemplate read_tiled_template(ByteView bytes);
+TileMap decode_tiled_map(ByteView bytes, Diagnostics& warnings);
+TileMap decode_tiled_map(const Json& document, Diagnostics& warnings);
+Tileset decode_tiled_tileset(ByteView bytes);
+ObjectTemplate decode_tiled_template(ByteView bytes);
 
 }  // namespace scanloom

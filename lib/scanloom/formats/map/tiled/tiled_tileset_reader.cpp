@@ -106,7 +106,7 @@ MapTileset read_listed_tileset(const TiledNode& node) {
   return listed;
 }
 
-Tileset read_tiled_tileset(ByteView bytes) {
+Tileset decode_tiled_tileset(ByteView bytes) {
   const TiledDocument document(bytes);
   check_tiled_root(document.root(), "tileset");
   return read_tileset_node(document.root());

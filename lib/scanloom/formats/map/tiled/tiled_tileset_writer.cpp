@@ -68,7 +68,7 @@ void add_tiled_tileset(TiledElement& element, const Tileset& tileset, TiledDiale
   for (const WangSet& set : tileset.wang_sets) element.add(tiled_wang_element(set, dialect));
 }
 
-std::string write_tiled_tileset(const Tileset& tileset, TiledSyntax syntax) {
+std::string encode_tiled_tileset(const Tileset& tileset, TiledSyntax syntax) {
   const TiledDialect dialect(syntax);
   TiledElement root = dialect.document("tileset");
   add_tiled_tileset(root, tileset, dialect);

@@ -10,7 +10,7 @@ namespace scanloom {
 enum class TiledSyntax { xml, json };
 
 /// A map that Tiled 1.8 and later open. Tile layers are base64 with zlib, and images are given by path.
-std::string write_tiled_map(const TileMap& map, TiledSyntax syntax);
-std::string write_tiled_tileset(const Tileset& tileset, TiledSyntax syntax);
+std::string encode_tiled_map(const TileMap& map, TiledSyntax syntax);
+std::string encode_tiled_tileset(const Tileset& tileset, TiledSyntax syntax);
 
 }  // namespace scanloom

@@ -1,0 +1,55 @@
+#pragma once
+
+// The options that several commands share.
+
+#include <optional>
+
+#include "scanloom/formats/image/png/png.hpp"
+#include "scanloom/jobs/options.hpp"
+#include "scanloom/load/images.hpp"
+#include "scanloom/model/map/map_geometry.hpp"
+#include "scanloom/ops/palette/nearest_entry.hpp"
+#include "scanloom/ops/palette/transparent_index.hpp"
+
+namespace scanloom {
+
+/// `--pal-bits 6|8`
+void declare_pal_bits(Options& options, int& target);
+/// `--reserve 0,240-255`
+void declare_reserve(Options& options, SlotSet& target);
+/// `--transparent INDEX|COLOR`
+void declare_transparent(Options& options, std::optional<ColorKey>& target);
+
+/// Declares `--palette` and `--pal-bits` for a command that needs a palette only to read SPR files.
+inline void declare_spr_palette(Options& options, ImageReadOptions& target) {
+  options.input_path("palette", "FILE", target.source_palette,
+                     "The palette of SPR files (default: the .pal beside them)");
+  declare_pal_bits(options, target.pal_bits);
+}
+
+/// Declares `--compression fast|small`, which every command that writes PNG has.
+inline void declare_compression(Options& options, Compression& target) {
+  options.choice("compression", target, {"fast", "small"},
+                 "Write PNG quickly (fast, the default), or as small as can be for shipping");
+}
+
+/// `--crop-edges` and `--wrap`, which move a map's pixels alike in `render` and `locate`.
+inline void declare_map_edges(Options& options, MapEdges& edges) {
+  options.flag("crop-edges", edges.crop, "Of a staggered or hexagonal map: cut off the teeth at its border");
+  options.add_choice("wrap", {"x"}, "Of a map: join its right edge to its left, as on a cylinder",
+                     [&edges](size_t /*axis*/) { edges.wrap_x = true; });
+}
+
+/// `--anchor X,Y|center|bottom`, which gives every frame an anchor in place of its own.
+struct AnchorOption {
+  enum class Kind { own, pixel, center, bottom };
+
+  Kind kind = Kind::own;
+  Point pixel = {};
+
+  void declare(Options& options);
+  /// In pixels, for a frame of this size; nothing when it keeps its own. `bottom` is just below the last row.
+  [[nodiscard]] std::optional<Point> for_size(Size size) const;
+};
+
+}  // namespace scanloom

@@ -1,0 +1,139 @@
+#include "scanloom/ops/sheet/cut.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "scanloom/base/error.hpp"
+#include "scanloom/base/limits.hpp"
+#include "scanloom/model/pixels.hpp"
+#include "scanloom/model/wide_color.hpp"
+
+namespace scanloom {
+namespace {
+
+void clear_keyed_colors(std::span<Rgba> colors, Rgba key) {
+  for (Rgba& color : colors) color.a = color == key ? 0 : color.a;
+}
+
+/// The key is matched against the high bytes, as Image::color_at gives them.
+Image with_wide_color_key(const Image& image, Rgba key) {
+  Image keyed({image.size(), PixelKind::rgba, 16});
+  std::vector<WideColor> row(image.width());
+  for (int y = 0; y < image.height(); ++y) {
+    pixels_to_wide(image.layout(), image.row(y), row);
+    for (int x = 0; x < image.width(); ++x) {
+      if (image.color_at({x, y}) == key) row[x].a = 0;
+    }
+    wide_to_pixels(row, keyed.row(y));
+  }
+  return keyed;
+}
+
+void check_tiles_fit(const TileSheet& sheet, Size picture) {
+  int64_t pixels = 0;
+  for (size_t index = 0; index < sheet.tiles.size(); ++index) {
+    const Rect area = sheet.tiles[index].area;
+    if (!Rect::of(picture).contains(area)) {
+      throw Error(fmt::format("{}x{} at ({},{}) does not lie within {}, which is {}x{}", area.w, area.h,
+                              area.x, area.y, sheet.image, picture.w, picture.h))
+          .at(fmt::format("tiles[{}]", index))
+          .hint("if the template has changed, run `scanloom tileset` again");
+    }
+    pixels += area.size().area();
+  }
+  limits::check(pixels, limits::image_pixels, "pixels in all tiles");
+}
+
+Image turn_anticlockwise(const Image& stored) {
+  Image upright(stored.layout().resized({stored.height(), stored.width()}));
+  const size_t step = stored.layout().pixel_bytes();
+  for (int y = 0; y < upright.height(); ++y) {
+    for (int x = 0; x < upright.width(); ++x) {
+      std::copy_n(&stored.row(x)[(stored.width() - 1 - y) * step], step, &upright.row(y)[x * step]);
+    }
+  }
+  return upright;
+}
+
+Image restore_trimmed_margin(const Image& kept, const AtlasFrame& frame) {
+  const std::optional<int> clear_index = kept.palette().transparent_index();
+  const bool holds_clear = kept.indexed() ? clear_index.has_value() : kept.layout().channels() % 2 == 0;
+  if (!holds_clear) return restore_trimmed_margin(to_rgba(kept), frame);
+  Image whole(kept.layout().resized(frame.source_size));
+  if (kept.indexed()) std::ranges::fill(whole.bytes(), *clear_index);
+  paste(kept, whole, frame.offset);
+  return whole;
+}
+
+/// Halves round down, so that the centre of an odd side is its middle pixel.
+int pivot_to_pixel(double fraction, int side) {
+  return static_cast<int>(
+      std::clamp<double>(std::ceil(fraction * side - 0.5), -limits::coordinate, limits::coordinate));
+}
+
+}  // namespace
+
+std::vector<Frame> cut_grid(const std::vector<Frame>& frames, Size cell) {
+  std::vector<Frame> cells;
+  for (const Frame& frame : frames) {
+    const Size size = frame.image.size();
+    if (size.w % cell.w != 0 || size.h % cell.h != 0) {
+      throw Error(fmt::format("{}x{} is no whole number of {}x{} cells: {} columns and {} rows are left over",
+                              size.w, size.h, cell.w, cell.h, size.w % cell.w, size.h % cell.h))
+          .hint("choose a --grid that divides it");
+    }
+    limits::check(std::ssize(cells) + size.area() / cell.area(), limits::frames, "grid cells");
+    for (int y = 0; y < size.h; y += cell.h) {
+      for (int x = 0; x < size.w; x += cell.w) {
+        Frame part{crop(frame.image, Rect::at({x, y}, cell)), frame.duration};
+        if (frame.anchor) part.anchor = *frame.anchor - Point{x, y};
+        cells.push_back(std::move(part));
+      }
+    }
+  }
+  return cells;
+}
+
+Image with_color_key(Image image, Rgba key) {
+  if (image.depth() == 16) return with_wide_color_key(image, key);
+  if (image.indexed()) {
+    clear_keyed_colors(image.palette().colors, key);
+    return image;
+  }
+  if (image.kind() != PixelKind::rgba) image = to_rgba(image);
+  for (int y = 0; y < image.height(); ++y) clear_keyed_colors(image.rgba_row(y), key);
+  return image;
+}
+
+Sprite cut_tiles(const Image& image, const TileSheet& sheet) {
+  check_tiles_fit(sheet, image.size());
+  Sprite sprite;
+  for (const SheetTile& tile : sheet.tiles) {
+    Image pixels = crop(image, tile.area);
+    if (sheet.transparent) pixels = with_color_key(std::move(pixels), *sheet.transparent);
+    sprite.frames.push_back({std::move(pixels), 0, tile.anchor});
+  }
+  return sprite;
+}
+
+Frame cut_atlas_frame(const Image& sheet, const AtlasFrame& frame) {
+  Rect stored = frame.area;
+  if (frame.rotated) std::swap(stored.w, stored.h);
+  if (!Rect::of(sheet.size()).contains(stored)) {
+    throw Error(fmt::format("{}x{} pixels at {},{} lie outside the {}x{} sheet", stored.w, stored.h, stored.x,
+                            stored.y, sheet.width(), sheet.height()))
+        .at(fmt::format("frame \"{}\"", frame.key));
+  }
+  Frame cut{crop(sheet, stored), frame.duration, {}, frame.key};
+  if (frame.rotated) cut.image = turn_anticlockwise(cut.image);
+  if (cut.image.size() != frame.source_size) cut.image = restore_trimmed_margin(cut.image, frame);
+  if (frame.anchor) {
+    cut.anchor = Point{pivot_to_pixel(frame.anchor->x, frame.source_size.w),
+                       pivot_to_pixel(frame.anchor->y, frame.source_size.h)};
+  }
+  return cut;
+}
+
+}  // namespace scanloom

@@ -1,0 +1,27 @@
+#pragma once
+
+// Cuts a picture into frames: by a grid, by a tileset's tiles or by an atlas's rectangles.
+
+#include <vector>
+
+#include "scanloom/model/sheet/atlas.hpp"
+#include "scanloom/model/sheet/tile_sheet.hpp"
+#include "scanloom/model/sprite.hpp"
+
+namespace scanloom {
+
+/// The cells of each frame, by rows. A frame that is no whole number of cells is an Error.
+std::vector<Frame> cut_grid(const std::vector<Frame>& frames, Size cell);
+
+/// The picture with alpha 0 wherever it has exactly the colour `key`, which those pixels keep. An indexed
+/// picture keeps its indices; any other becomes RGBA at its own depth.
+Image with_color_key(Image image, Rgba key);
+
+/// One anchored frame for each tile of `sheet`, whose picture is `image`.
+Sprite cut_tiles(const Image& image, const TileSheet& sheet);
+
+/// A sheet's frame as it was before packing: upright, untrimmed, named by its key, and with its anchor in
+/// whole pixels. A frame that lies outside the sheet is an Error.
+Frame cut_atlas_frame(const Image& sheet, const AtlasFrame& frame);
+
+}  // namespace scanloom

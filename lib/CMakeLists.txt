@@ -14,7 +14,18 @@ endforeach()
 configure_file(scanloom/commands/job_commands.cpp.in job_commands.cpp @ONLY)
 set(SCANLOOM_JOB_NAMES ${job_names} PARENT_SCOPE)
 
-add_library(scanloom STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/job_commands.cpp)
+# Each .css and .js file is the string_view NAME_EXTENSION.
+file(GLOB_RECURSE embedded CONFIGURE_DEPENDS scanloom/*.css scanloom/*.js)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${embedded})
+foreach(path IN LISTS embedded)
+  cmake_path(GET path FILENAME name)
+  string(MAKE_C_IDENTIFIER ${name} name)
+  file(READ ${path} text)
+  string(APPEND embedded_texts "extern const std::string_view ${name} = R\"embedded(\n${text})embedded\";\n")
+endforeach()
+file(CONFIGURE OUTPUT embedded.cpp CONTENT "#include <string_view>\nnamespace scanloom {\n@embedded_texts@}\n" @ONLY)
+
+add_library(scanloom STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp ${CMAKE_CURRENT_BINARY_DIR}/job_commands.cpp)
 add_library(scanloom::scanloom ALIAS scanloom)
 scanloom_compile_options(scanloom)
 # A game may link the archive into a shared library. Nothing there is meant to replace our functions.

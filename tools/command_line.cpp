@@ -45,13 +45,17 @@ void set_from_parser(const CLI::App& parser, const Option& option) {
 }
 
 /// CLI11 would take the next word for the value of `--output=`, as `--output=$UNSET` leaves it.
-void check_no_empty_value(const std::vector<std::string>& arguments,
-                          const std::vector<const Option*>& options) {
+void check_values_are_given(const std::vector<std::string>& arguments,
+                            const std::vector<const Option*>& options) {
   for (const std::string& word : arguments) {
     if (word == "--") return;
     for (const Option* option : options) {
       if (word == "--" + option->name + "=")
         throw Error::usage(fmt::format("--{} has an empty value", option->name));
+      const std::string names = flag_names(*option);
+      if (&word == &arguments.back() && option->type != Option::Type::flag &&
+          std::ranges::count(split(names, ','), word) > 0)
+        throw Error::usage(fmt::format("--{} needs a value", option->name));
     }
   }
 }
@@ -106,17 +110,13 @@ std::optional<CommandLine> parse_command_line(const Command& command, const Opti
   common.flag("version", version, "Print the version");
   const std::vector<const Option*> all = all_options({&output, &options, &common});
 
-  check_no_empty_value(arguments, all);
+  check_values_are_given(arguments, all);
   CLI::App parser;
   parser.set_help_flag();
   parser.allow_extras();
   for (const Option* option : all) add_to_parser(parser, *option);
   try {
     parser.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend()));
-  } catch (const CLI::ArgumentMismatch& fault) {
-    const std::string_view text = fault.what();
-    throw Error::usage(text.ends_with("missing") ? fmt::format("{} needs a value", split(text, ':')[0])
-                                                 : fault.what());
   } catch (const CLI::Error& fault) {
     throw Error::usage(fault.what());
   }

@@ -3,7 +3,7 @@
 #include <cstdlib>
 
 #include "fuzz/image_limits.hpp"
-#include "scanloom/formats/image/image_input.hpp"
+#include "scanloom/formats/image/image_formats.hpp"
 #include "scanloom/formats/image/spr.hpp"
 
 namespace scanloom {
@@ -21,10 +21,11 @@ bool is_vast_bmp(ByteView bytes) {
 
 void fuzz_bitmaps(ByteView bytes) {
   const std::string_view extension = is_spr(bytes) ? ".spr" : ".tga";
-  const std::optional<ImageFormat> format = image_format_of(bytes, extension);
+  const ImageFormat* const found = image_format_of(bytes, extension);
+  const std::string_view format = found != nullptr ? found->name : "";
   // These have targets of their own.
-  if (format == ImageFormat::gif || format == ImageFormat::aseprite) return;
-  if (format == ImageFormat::bmp && is_vast_bmp(bytes)) return;
+  if (format == "gif" || format == "aseprite") return;
+  if (format == "bmp" && is_vast_bmp(bytes)) return;
   Diagnostics warnings;
   Workers alone;
   decode_sprite({bytes.begin(), bytes.end()}, extension, warnings, alone,

@@ -1,6 +1,7 @@
 #include <stdexcept>
 
 #include "scanloom/formats/palette/palette_file.hpp"
+#include "scanloom/ops/palette/swatch.hpp"
 
 namespace scanloom {
 namespace {

@@ -1,13 +1,14 @@
 #include <map>
 
+#include "scanloom/base/byte_io.hpp"
 #include "scanloom/base/hash.hpp"
 #include "scanloom/formats/heightmap/heightmap_json.hpp"
-#include "scanloom/load/heightmaps.hpp"
 #include "scanloom/model/pixels.hpp"
 #include "scanloom/ops/heightmap/block_mesh.hpp"
 #include "scanloom/ops/heightmap/block_rows.hpp"
 #include "scanloom/ops/heightmap/height_export.hpp"
 #include "scanloom/ops/heightmap/paint.hpp"
+#include "scanloom/ops/heightmap/scan.hpp"
 #include "scanloom/render/blocks/block_field.hpp"
 #include "support.hpp"
 

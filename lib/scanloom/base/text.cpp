@@ -73,6 +73,10 @@ bool is_utf8(std::string_view text) {
          valid_utf8(text) == text;
 }
 
+Bytes to_bytes(std::string_view text) {
+  return {text.begin(), text.end()};
+}
+
 std::vector<std::string_view> split_lines(std::string_view text) {
   std::vector<std::string_view> lines;
   while (!text.empty()) {

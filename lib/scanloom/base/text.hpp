@@ -18,6 +18,8 @@ std::string_view file_text(ByteView bytes);
 std::string valid_utf8(std::string_view text);
 bool is_utf8(std::string_view text);
 
+Bytes to_bytes(std::string_view text);
+
 /// The lines without their LF, CRLF or CR. A final line end starts no new line.
 std::vector<std::string_view> split_lines(std::string_view text);
 /// The parts between separators, empty ones too.

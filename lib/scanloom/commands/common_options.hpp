@@ -8,8 +8,8 @@
 #include "scanloom/jobs/options.hpp"
 #include "scanloom/load/images.hpp"
 #include "scanloom/model/map/map_geometry.hpp"
+#include "scanloom/ops/palette/color_key.hpp"
 #include "scanloom/ops/palette/nearest_entry.hpp"
-#include "scanloom/ops/palette/transparent_index.hpp"
 
 namespace scanloom {
 

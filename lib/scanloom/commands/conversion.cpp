@@ -75,13 +75,6 @@ std::string palette_key(const Palette& palette) {
   return hash_of(bytes).hex() + std::to_string(palette.bits);
 }
 
-bool share_one_palette(const std::vector<Frame>& frames) {
-  const Image& first = frames.front().image;
-  return first.indexed() && std::ranges::all_of(std::span(frames).subspan(1), [&](const Frame& frame) {
-           return frame.image.indexed() && frame.image.palette() == first.palette();
-         });
-}
-
 std::string single_path(const std::string& output, const Input& input, std::string_view extension) {
   return names_a_file(output) ? output : output_base(output, input).append(extension);
 }

@@ -4,9 +4,10 @@
 
 #include "scanloom/jobs/job.hpp"
 #include "scanloom/load/images.hpp"
+#include "scanloom/model/common_palette.hpp"
+#include "scanloom/ops/palette/color_key.hpp"
 #include "scanloom/ops/palette/palette_mapper.hpp"
 #include "scanloom/ops/palette/shared_palette.hpp"
-#include "scanloom/ops/palette/transparent_index.hpp"
 
 namespace scanloom {
 
@@ -38,9 +39,6 @@ std::vector<Frame> with_key_applied(std::vector<Frame> frames, const std::option
 
 /// Identifies a palette's entries, alpha and depth.
 std::string palette_key(const Palette& palette);
-
-/// Whether the frames are indexed, all with the same entries.
-bool share_one_palette(const std::vector<Frame>& frames);
 
 /// The one file that an input becomes: `-o` itself, or the input's name under it with `extension`.
 std::string single_path(const std::string& output, const Input& input, std::string_view extension);

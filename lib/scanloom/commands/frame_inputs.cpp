@@ -18,25 +18,15 @@ Plan FrameInputs::plan(Context& context, const std::vector<std::string>& argumen
 
 std::vector<Sprite> FrameInputs::load(Context& context, const ImageReadOptions& options) {
   std::vector<Sprite> sprites(files_.size());
-  std::vector<Diagnostics> warnings(files_.size());
-  std::vector<std::optional<Error>> faults(files_.size());
   std::atomic<int64_t> pixels = 0;
-  context.workers.for_each(files_.size(), [&](size_t i) {
-    Loader loader(context.files, warnings[i], context.workers);
-    try {
-      sprites[i] = load_frames(loader, files_[i].path, options);
-    } catch (const Error& error) {
-      faults[i] = error.in(files_[i].path);
-    }
+  later_faults_ = read_each(context, files_, [&](Loader& loader, size_t i) {
+    if (pixels <= limits::image_pixels) sprites[i] = load_frames(loader, files_[i].path, options);
     for (const Frame& frame : sprites[i].frames) pixels += frame.image.size().area();
-    if (pixels > limits::image_pixels) {
-      throw Error(fmt::format("the frames are over the limit of {} pixels in all", limits::image_pixels))
-          .hint("split them among several outputs");
-    }
   });
-  for (size_t i = 0; i < files_.size(); ++i) {
-    for (std::string& warning : warnings[i].warnings()) context.diagnostics.warn(std::move(warning));
-    if (faults[i]) later_faults_.push_back(*faults[i]);
+  if (pixels > limits::image_pixels) {
+    later_faults_.clear();
+    throw Error(fmt::format("the frames are over the limit of {} pixels in all", limits::image_pixels))
+        .hint("split them among several outputs");
   }
   if (later_faults_.empty()) return sprites;
   const Error first = later_faults_.front();

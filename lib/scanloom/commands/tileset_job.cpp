@@ -3,10 +3,10 @@
 #include "scanloom/base/path.hpp"
 #include "scanloom/base/text.hpp"
 #include "scanloom/commands/common_options.hpp"
-#include "scanloom/formats/map/tiled/tiled_writer.hpp"
 #include "scanloom/formats/sheet/tile_sheet_json.hpp"
 #include "scanloom/jobs/batch.hpp"
 #include "scanloom/load/images.hpp"
+#include "scanloom/load/maps.hpp"
 #include "scanloom/ops/sheet/anchored_tileset.hpp"
 #include "scanloom/ops/sheet/cut.hpp"
 #include "scanloom/ops/sheet/read_template.hpp"
@@ -18,9 +18,9 @@ namespace {
 constexpr size_t most_template_warnings = 20;
 
 Image load_template(Loader& loader, const std::string& path) {
-  ImageFormat format = ImageFormat::png;
+  std::string_view format;
   const std::unique_ptr<RowSource> rows = open_rows(loader, path, {}, &format);
-  if (format == ImageFormat::jpeg) {
+  if (format == "jpeg") {
     throw Error("this was saved as JPEG, which blurs the exact colours that a template depends on")
         .in(path)
         .hint("save the original as PNG, BMP, PCX or TGA");
@@ -51,7 +51,7 @@ class TilesetJob : public Job {
 
   Plan plan(Context& context) override {
     const std::string extension = file_extension(output);
-    if (names_a_file(output) && extension != ".json" && extension != ".tsx" && extension != ".tsj")
+    if (names_a_file(output) && extension != ".json" && tileset_format_for(extension) == nullptr)
       throw Error::usage(fmt::format("-o {} must end in .json, .tsx or .tsj", output));
     if (names_a_file(preview_) && file_extension(preview_) != ".png")
       throw Error::usage(fmt::format("--preview {} must end in .png", preview_));
@@ -98,8 +98,7 @@ class TilesetJob : public Job {
     anchored.tileset.name = file_stem(path);
     anchored.tileset.image.path = file_name(sheet_path);
     save_png(context.files, context.workers, sheet_path, anchored.sheet, compression_);
-    const TiledSyntax syntax = file_extension(path) == ".tsx" ? TiledSyntax::xml : TiledSyntax::json;
-    context.files.write(path, as_bytes(encode_tiled_tileset(anchored.tileset, syntax)));
+    save_map_tileset(context.files, path, anchored.tileset);
   }
 
   void write_frames(Context& context, const Input& input, const std::vector<Frame>& tiles) const {

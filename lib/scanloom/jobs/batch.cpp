@@ -34,4 +34,24 @@ Plan plan_each(const std::vector<Input>& inputs, std::function<void(Context&, co
   return plan;
 }
 
+std::vector<Error> read_each(Context& context, const std::vector<Input>& inputs,
+                             const std::function<void(Loader&, size_t)>& read) {
+  std::vector<Diagnostics> warnings(inputs.size());
+  std::vector<std::optional<Error>> thrown(inputs.size());
+  context.workers.for_each(inputs.size(), [&](size_t index) {
+    Loader loader(context.files, warnings[index], context.workers);
+    try {
+      read(loader, index);
+    } catch (const Error& error) {
+      thrown[index] = error.in(inputs[index].path);
+    }
+  });
+  std::vector<Error> faults;
+  for (size_t index = 0; index < inputs.size(); ++index) {
+    for (std::string& warning : warnings[index].warnings()) context.diagnostics.warn(std::move(warning));
+    if (thrown[index]) faults.push_back(std::move(*thrown[index]));
+  }
+  return faults;
+}
+
 }  // namespace scanloom

@@ -32,4 +32,9 @@ inline std::vector<Item> fault_items(const std::vector<Error>& faults) {
   return items;
 }
 
+/// For an item that reads many files. Calls `read` for each in parallel, with its position and a loader of
+/// its own. The warnings are given, and the faults returned, in the inputs' order.
+std::vector<Error> read_each(Context& context, const std::vector<Input>& inputs,
+                             const std::function<void(Loader&, size_t)>& read);
+
 }  // namespace scanloom

@@ -12,6 +12,7 @@
 #include "scanloom/base/json.hpp"
 #include "scanloom/jobs/options.hpp"
 #include "scanloom/load/loader.hpp"
+#include "scanloom/model/grid.hpp"
 
 namespace scanloom {
 
@@ -67,6 +68,12 @@ class Job {
   /// Checks that the options go together (Error::usage) and lists the items. It writes nothing.
   /// The job outlives the items; the context does not.
   virtual Plan plan(Context& context) = 0;
+  /// What lies under the pixels that are set in `changed`, in one frame of the output `path`: a line for each
+  /// cause. The job need not have been planned.
+  virtual std::vector<std::string> explain(Context& /*context*/, const std::string& /*path*/,
+                                           const Grid<uint8_t>& /*changed*/, int /*frame*/) const {
+    return {};
+  }
 
   /// The positional arguments, and `-o` (empty when not given). Both are set before plan().
   std::vector<std::string> inputs;

@@ -3,27 +3,9 @@
 // Opens images, animations, sprites and palettes alike as frames of rows, ready to be compared.
 
 #include "scanloom/load/images.hpp"
+#include "scanloom/ops/compare/judge.hpp"
 
 namespace scanloom {
-
-/// A palette is compared as a picture with a pixel for each entry, in rows of this many.
-constexpr int palette_picture_columns = 16;
-
-struct ComparedFrame {
-  std::unique_ptr<RowSource> rows;
-  /// In milliseconds.
-  int duration = 0;
-};
-
-struct ComparedFile {
-  /// None for a file that is absent.
-  std::vector<ComparedFrame> frames;
-  /// How many entries it has, when it is read as a palette.
-  int palette_entries = 0;
-
-  /// A frame's rows, or a picture of 0x0 when there is no such frame.
-  [[nodiscard]] RowSource& rows(int frame) const;
-};
 
 /// Whether a file with this extension is compared when it is found in a folder: an image, or a palette whose
 /// extension means nothing else, so not `.txt` or `.json`.

@@ -2,25 +2,12 @@
 
 #include "scanloom/base/path.hpp"
 #include "scanloom/formats/image/png/png.hpp"
+#include "scanloom/load/identify.hpp"
 #include "scanloom/load/palettes.hpp"
+#include "scanloom/model/heightmap/heightmap.hpp"
 
 namespace scanloom {
 namespace {
-
-/// Names the file in errors that come to light only as its bands are decoded.
-class RowsOfFile : public RowSource {
- public:
-  RowsOfFile(std::string path, std::unique_ptr<RowSource> rows)
-      : path_(std::move(path)), rows_(std::move(rows)) {}
-  [[nodiscard]] const ImageLayout& layout() const override { return rows_->layout(); }
-  Image read_band(int band) override {
-    return in_file(path_, [&] { return rows_->read_band(band); });
-  }
-
- private:
-  std::string path_;
-  std::unique_ptr<RowSource> rows_;
-};
 
 Palette palette_for_spr(Loader& loader, const std::string& path, const ImageReadOptions& options) {
   if (options.palette) return *options.palette;
@@ -31,17 +18,21 @@ Palette palette_for_spr(Loader& loader, const std::string& path, const ImageRead
       .hint("name one with --palette, or with \"palette\" in a scene");
 }
 
-Sprite sprite_of_file(Loader& loader, const std::string& path, const ImageReadOptions& options, Bytes file,
-                      Diagnostics& warnings) {
+}  // namespace
+
+Sprite decode_image_file(Loader& loader, const std::string& path, const ImageReadOptions& options, Bytes file,
+                         Diagnostics& warnings) {
+  if (image_format_of(file, file_extension(path)) == nullptr) {
+    const Identity found = identify(file, path);
+    if (found.kind != AssetKind::image && found.kind != AssetKind::unknown) throw found.is_not("an image");
+  }
   return decode_sprite(std::move(file), file_extension(path), warnings, loader.workers,
                        [&] { return palette_for_spr(loader, path, options); });
 }
 
-}  // namespace
-
 Sprite load_sprite(Loader& loader, const std::string& path, const ImageReadOptions& options) {
   return loader.parse(path, [&](Bytes file, Diagnostics& warnings) {
-    return sprite_of_file(loader, path, options, std::move(file), warnings);
+    return decode_image_file(loader, path, options, std::move(file), warnings);
   });
 }
 
@@ -50,19 +41,22 @@ Image load_image(Loader& loader, const std::string& path, const ImageReadOptions
 }
 
 std::unique_ptr<RowSource> open_rows(Loader& loader, const std::string& path, const ImageReadOptions& options,
-                                     ImageFormat* format) {
+                                     std::string_view* format) {
   return loader.parse(path, [&](Bytes file, Diagnostics& warnings) -> std::unique_ptr<RowSource> {
-    const std::optional<ImageFormat> found = image_format_of(file, file_extension(path));
-    if (format != nullptr && found) *format = *found;
-    if (found == ImageFormat::png) return open_png_rows(path, std::move(file), warnings);
-    Sprite sprite = sprite_of_file(loader, path, options, std::move(file), warnings);
+    const ImageFormat* const found = image_format_of(file, file_extension(path));
+    const std::string_view name = found != nullptr ? found->name : "";
+    if (format != nullptr) *format = name;
+    if (name == "png") return open_png_rows(path, std::move(file), warnings);
+    Sprite sprite = decode_image_file(loader, path, options, std::move(file), warnings);
     return rows_of(std::make_shared<const Image>(std::move(sprite.frames.front().image)));
   });
 }
 
 std::unique_ptr<RowSource> open_png_rows(const std::string& path, Bytes file, Diagnostics& warnings) {
-  return std::make_unique<RowsOfFile>(path,
-                                      in_file(path, [&] { return open_png(std::move(file), warnings); }));
+  const std::shared_ptr<RowSource> rows = in_file(path, [&] { return open_png(std::move(file), warnings); });
+  // Some errors come to light only as the bands are decoded.
+  return rows_from(rows->layout(),
+                   [path, rows](int band) { return in_file(path, [&] { return rows->read_band(band); }); });
 }
 
 std::optional<std::string> palette_beside(Files& files, const std::string& spr_path) {
@@ -93,6 +87,13 @@ void save_png(Files& files, Workers& workers, const std::string& path, RowSource
 std::unique_ptr<RowSink> png_sink(Files& files, const std::string& path, const ImageLayout& layout,
                                   Compression compression) {
   return png_writer(layout, compression, files.create(path));
+}
+
+std::unique_ptr<RowSource> open_heightmap_rows(Loader& loader, const std::string& path, int max_side,
+                                               const ImageReadOptions& options) {
+  std::unique_ptr<RowSource> rows = open_rows(loader, path, options);
+  in_file(path, [&] { check_heightmap_size(rows->layout().size, max_side); });
+  return rows;
 }
 
 }  // namespace scanloom

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "scanloom/formats/image/image_input.hpp"
+#include "scanloom/formats/image/image_formats.hpp"
 #include "scanloom/formats/image/png/png.hpp"
 #include "scanloom/load/loader.hpp"
 #include "scanloom/model/rows.hpp"
@@ -23,13 +23,17 @@ struct ImageReadOptions {
 
 /// Every frame of any image file. The load functions keep nothing, and may be called from any thread.
 Sprite load_sprite(Loader& loader, const std::string& path, const ImageReadOptions& options = {});
+/// The same for a file whose bytes have been read already.
+Sprite decode_image_file(Loader& loader, const std::string& path, const ImageReadOptions& options, Bytes file,
+                         Diagnostics& warnings);
 /// The first frame.
 Image load_image(Loader& loader, const std::string& path, const ImageReadOptions& options = {});
 
 /// The first frame in bands. A PNG is decoded as they are asked for, and its errors name the file.
-/// `format`, when given, receives what the file's content turned out to be.
+/// `format`, when given, receives the name of the format that the content turned out to have.
 std::unique_ptr<RowSource> open_rows(Loader& loader, const std::string& path,
-                                     const ImageReadOptions& options = {}, ImageFormat* format = nullptr);
+                                     const ImageReadOptions& options = {},
+                                     std::string_view* format = nullptr);
 
 /// open_rows for a PNG whose bytes have been read already.
 std::unique_ptr<RowSource> open_png_rows(const std::string& path, Bytes file, Diagnostics& warnings);
@@ -44,5 +48,9 @@ void save_png(Files& files, Workers& workers, const std::string& path, RowSource
 /// A PNG file that is written as its bands arrive. An opaque picture is quicker and smaller as RGB than RGBA.
 std::unique_ptr<RowSink> png_sink(Files& files, const std::string& path, const ImageLayout& layout,
                                   Compression compression = Compression::fast);
+
+/// The rows of a picture whose size suits a map.
+std::unique_ptr<RowSource> open_heightmap_rows(Loader& loader, const std::string& path, int max_side,
+                                               const ImageReadOptions& options = {});
 
 }  // namespace scanloom

@@ -5,9 +5,10 @@
 #include <algorithm>
 
 #include "scanloom/base/limits.hpp"
+#include "scanloom/base/path.hpp"
 #include "scanloom/formats/map/tiled/tiled_reader.hpp"
 #include "scanloom/model/map/map_tiles.hpp"
-#include "scanloom/ops/palette/transparent_index.hpp"
+#include "scanloom/ops/palette/color_key.hpp"
 
 namespace scanloom {
 namespace {
@@ -54,8 +55,10 @@ class TiledLoader {
   }
 
   Tileset tileset_file(const std::string& path, const UseFinder& use_of) {
-    Tileset tileset =
-        loader_.parse(path, [](const Bytes& bytes, Diagnostics&) { return decode_tiled_tileset(bytes); });
+    Tileset tileset = loader_.parse(path, [&](const Bytes& bytes, Diagnostics&) {
+      const MapFormat* const format = tileset_format_for(file_extension(path));
+      return (format != nullptr ? *format : map_formats().front()).decode_tileset(bytes);
+    });
     fill_tileset(tileset, path, use_of);
     return tileset;
   }
@@ -152,12 +155,16 @@ class TiledLoader {
 
 }  // namespace
 
+TileMap decode_map(ByteView bytes, const Identity& found, Diagnostics& warnings) {
+  if (found.kind != AssetKind::map) throw found.is_not("a map");
+  return found.map->decode({bytes, found.json ? &*found.json : nullptr}, warnings);
+}
+
 TileMap load_map(Loader& loader, const std::string& path, const ImageReadOptions& options) {
-  return complete_map(
-      loader, path,
-      loader.parse(
-          path, [](const Bytes& bytes, Diagnostics& warnings) { return decode_tiled_map(bytes, warnings); }),
-      options);
+  const auto decode = [&](const Bytes& bytes, Diagnostics& warnings) {
+    return decode_map(bytes, identify(bytes, path), warnings);
+  };
+  return complete_map(loader, path, loader.parse(path, decode), options);
 }
 
 TileMap complete_map(Loader& loader, const std::string& path, TileMap map, const ImageReadOptions& options) {
@@ -165,7 +172,16 @@ TileMap complete_map(Loader& loader, const std::string& path, TileMap map, const
   return map;
 }
 
-Tileset load_tiled_tileset(Loader& loader, const std::string& path, const ImageReadOptions& options) {
+void save_map(Files& files, const std::string& path, const TileMap& map) {
+  for (const MapFormat::File& file : map_format_for(file_extension(path))->encode(map, path))
+    files.write(file.path, as_bytes(file.text));
+}
+
+void save_map_tileset(Files& files, const std::string& path, const Tileset& tileset) {
+  files.write(path, as_bytes(tileset_format_for(file_extension(path))->encode_tileset(tileset)));
+}
+
+Tileset load_map_tileset(Loader& loader, const std::string& path, const ImageReadOptions& options) {
   return in_file(
       path, [&] { return TiledLoader(loader, options).tileset_file(path, [](int /*id*/) { return ""; }); });
 }

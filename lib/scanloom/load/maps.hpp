@@ -1,7 +1,8 @@
 #pragma once
 
-// Tiled's maps and tilesets with all that they refer to. Images come with their pixels and real sizes.
+// Tile maps and their tilesets with all that they refer to. Images come with their pixels and real sizes.
 
+#include "scanloom/load/identify.hpp"
 #include "scanloom/load/images.hpp"
 #include "scanloom/model/map/tile_map.hpp"
 
@@ -9,11 +10,17 @@ namespace scanloom {
 
 /// Every tileset is filled in, every template is applied, and every tile id is known to be good.
 TileMap load_map(Loader& loader, const std::string& path, const ImageReadOptions& options = {});
-/// The same for a map that has been read from `path` already.
+/// A map as its file has it, with what it refers to left as paths. A file of another kind is an Error.
+TileMap decode_map(ByteView bytes, const Identity& found, Diagnostics& warnings);
+/// load_map for a map that has been decoded from `path` already.
 TileMap complete_map(Loader& loader, const std::string& path, TileMap map,
                      const ImageReadOptions& options = {});
 
-/// A TSX or TSJ file.
-Tileset load_tiled_tileset(Loader& loader, const std::string& path, const ImageReadOptions& options = {});
+/// A tileset that a map format keeps in a file of its own, such as TSX.
+Tileset load_map_tileset(Loader& loader, const std::string& path, const ImageReadOptions& options = {});
+
+/// These write the format that the extension stands for, which the caller has checked.
+void save_map(Files& files, const std::string& path, const TileMap& map);
+void save_map_tileset(Files& files, const std::string& path, const Tileset& tileset);
 
 }  // namespace scanloom

@@ -13,8 +13,8 @@ namespace scanloom {
 /// `pal_bits` is the depth of a raw `.pal` that has no value over 63. Safe from any thread.
 Palette load_palette(Loader& loader, const std::string& path, int pal_bits = 6);
 
-/// load_palette for a file that is no image; nothing for one that is.
-std::optional<Palette> load_unless_image(Loader& loader, const std::string& path, int pal_bits);
+/// For a file of no known kind, where either would do.
+Error no_palette_or_image();
 
 /// Writes any of the formats, and warns of what the file loses.
 void save_palette(Loader& loader, const std::string& path, const Palette& palette,

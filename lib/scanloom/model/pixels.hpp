@@ -2,9 +2,17 @@
 
 // The plain things that every layer does with an Image.
 
+#include <variant>
+
 #include "scanloom/model/image.hpp"
 
 namespace scanloom {
+
+/// All but `alpha` work on RGB, ignore opacity and leave opaque pixels. `copy` writes clear pixels too.
+enum class Blend : uint8_t { alpha, copy, bit_and, bit_or, bit_xor };
+
+/// The pixels that are to be transparent, by palette index or by colour.
+using ColorKey = std::variant<int, Rgba>;
 
 /// Fills `out` from the first pixels of `pixels`. 16-bit samples give their high bytes.
 void pixels_to_rgba(const ImageLayout& layout, ByteView pixels, std::span<Rgba> out);

@@ -5,40 +5,29 @@
 namespace scanloom {
 namespace {
 
-class RowsInMemory : public RowSource {
+class RowsFromFunction : public RowSource {
  public:
-  explicit RowsInMemory(std::shared_ptr<const Image> image) : image_(std::move(image)) {}
-  [[nodiscard]] const ImageLayout& layout() const override { return image_->layout(); }
-  Image read_band(int band) override { return crop(*image_, band_area(image_->size(), band)); }
-
- private:
-  std::shared_ptr<const Image> image_;
-};
-
-class PaintedRows : public RowSource {
- public:
-  PaintedRows(ImageLayout layout, Point corner, BandPainter paint)
-      : layout_(std::move(layout)), corner_(corner), paint_(std::move(paint)) {}
-
+  RowsFromFunction(ImageLayout layout, std::function<Image(int)> read)
+      : layout_(std::move(layout)), read_(std::move(read)) {}
   [[nodiscard]] const ImageLayout& layout() const override { return layout_; }
-
-  Image read_band(int band) override {
-    const Rect area = band_area(layout_.size, band);
-    Image pixels(layout_.resized(area.size()));
-    paint_(pixels, corner_ + area.corner());
-    return pixels;
-  }
+  Image read_band(int band) override { return read_(band); }
 
  private:
   ImageLayout layout_;
-  Point corner_;
-  BandPainter paint_;
+  std::function<Image(int)> read_;
 };
 
 }  // namespace
 
+std::unique_ptr<RowSource> rows_from(ImageLayout layout, std::function<Image(int band)> read_band) {
+  return std::make_unique<RowsFromFunction>(std::move(layout), std::move(read_band));
+}
+
 std::unique_ptr<RowSource> rows_of(std::shared_ptr<const Image> image) {
-  return std::make_unique<RowsInMemory>(std::move(image));
+  const Image& whole = *image;
+  return rows_from(whole.layout(), [held = std::move(image)](int band) {
+    return crop(*held, band_area(held->size(), band));
+  });
 }
 
 Image collect_rows(RowSource& source, Workers& workers) {
@@ -60,8 +49,13 @@ void copy_rows(RowSource& source, RowSink& sink, Workers& workers) {
   sink.finish();
 }
 
-std::unique_ptr<RowSource> painted_rows(ImageLayout layout, Point corner, BandPainter paint) {
-  return std::make_unique<PaintedRows>(std::move(layout), corner, std::move(paint));
+std::unique_ptr<RowSource> painted_rows(const ImageLayout& layout, Point corner, BandPainter paint) {
+  return rows_from(layout, [layout, corner, painter = std::move(paint)](int band) {
+    const Rect area = band_area(layout.size, band);
+    Image pixels(layout.resized(area.size()));
+    painter(pixels, corner + area.corner());
+    return pixels;
+  });
 }
 
 }  // namespace scanloom

@@ -41,6 +41,8 @@ class RowSink {
   virtual void finish() = 0;
 };
 
+/// A picture whose bands a function gives, as RowSource::read_band does.
+std::unique_ptr<RowSource> rows_from(ImageLayout layout, std::function<Image(int band)> read_band);
 /// The bands of a picture in memory.
 std::unique_ptr<RowSource> rows_of(std::shared_ptr<const Image> image);
 /// Reads every band into one Image.
@@ -54,6 +56,6 @@ using BandPainter = std::function<void(Image& band, Point corner)>;
 
 /// What View::draw returns for a view that can draw any band by itself: a picture of `layout`, whose top-left
 /// is at `corner` of the view.
-std::unique_ptr<RowSource> painted_rows(ImageLayout layout, Point corner, BandPainter paint);
+std::unique_ptr<RowSource> painted_rows(const ImageLayout& layout, Point corner, BandPainter paint);
 
 }  // namespace scanloom

@@ -1,46 +1,42 @@
 #include "scanloom/ops/filmstrip.hpp"
 
 #include "scanloom/base/limits.hpp"
+#include "scanloom/model/common_palette.hpp"
 #include "scanloom/model/pixels.hpp"
 
 namespace scanloom {
 namespace {
 
-class FilmstripRows : public RowSource {
- public:
-  explicit FilmstripRows(std::vector<std::unique_ptr<RowSource>> frames) : frames_(std::move(frames)) {
-    const ImageLayout& first = frames_.front()->layout();
-    const int64_t width = first.size.w * std::ssize(frames_);
-    limits::check_image_size(width, first.size.h, limits::rendered_pixels);
-    const Size size{static_cast<int>(width), first.size.h};
-    alike_ = std::ranges::all_of(frames_, [&](const auto& frame) { return frame->layout() == first; });
-    layout_ = alike_ ? first.resized(size) : ImageLayout{size, PixelKind::rgba};
-  }
-
-  [[nodiscard]] const ImageLayout& layout() const override { return layout_; }
-
-  Image read_band(int band) override {
-    Image strip(layout_.resized(band_area(layout_.size, band).size()));
-    Point corner;
-    for (const std::unique_ptr<RowSource>& frame : frames_) {
-      Image part = frame->read_band(band);
-      if (!alike_) part = to_rgba(part);
-      paste(part, strip, corner);
-      corner.x += part.width();
-    }
-    return strip;
-  }
-
- private:
-  std::vector<std::unique_ptr<RowSource>> frames_;
-  ImageLayout layout_;
-  bool alike_ = true;
-};
+ImageLayout strip_layout(const std::vector<std::unique_ptr<RowSource>>& frames) {
+  const ImageLayout& first = frames.front()->layout();
+  const int64_t width = first.size.w * std::ssize(frames);
+  limits::check_image_size(width, first.size.h, limits::rendered_pixels);
+  const Size size{static_cast<int>(width), first.size.h};
+  std::vector<PaletteUse> uses;
+  uses.reserve(frames.size());
+  for (const auto& frame : frames) uses.push_back({&frame->layout().palette, std::bitset<256>().set()});
+  if (std::optional<Palette> palette = common_palette(uses))
+    return {size, PixelKind::indexed, 8, std::move(*palette)};
+  const bool alike = std::ranges::all_of(frames, [&](const auto& frame) { return frame->layout() == first; });
+  return alike ? first.resized(size) : ImageLayout{size, PixelKind::rgba};
+}
 
 }  // namespace
 
 std::unique_ptr<RowSource> filmstrip_rows(std::vector<std::unique_ptr<RowSource>> frames) {
-  return std::make_unique<FilmstripRows>(std::move(frames));
+  const ImageLayout layout = strip_layout(frames);
+  const auto parts = std::make_shared<decltype(frames)>(std::move(frames));
+  return rows_from(layout, [layout, parts](int band) {
+    Image strip(layout.resized(band_area(layout.size, band).size()));
+    Point corner;
+    for (const std::unique_ptr<RowSource>& frame : *parts) {
+      Image part = frame->read_band(band);
+      if (part.kind() != layout.kind || part.depth() != layout.depth) part = to_rgba(part);
+      paste(part, strip, corner);
+      corner.x += part.width();
+    }
+    return strip;
+  });
 }
 
 }  // namespace scanloom

@@ -8,7 +8,6 @@
 #include "scanloom/base/path.hpp"
 #include "scanloom/base/text.hpp"
 #include "scanloom/commands/diff/compare_plan.hpp"
-#include "scanloom/commands/render/render_causes.hpp"
 #include "scanloom/os/folder_use.hpp"
 
 namespace scanloom {
@@ -20,17 +19,6 @@ CompareOptions looser_of(CompareOptions a, const CompareOptions& b) {
   a.rules.colors_only |= b.rules.colors_only;
   a.rules.ignored.insert(a.rules.ignored.end(), b.rules.ignored.begin(), b.rules.ignored.end());
   return a;
-}
-
-std::vector<std::string> describe_causes(const std::vector<Cause>& causes) {
-  constexpr size_t most_causes = 8;
-  std::vector<std::string> lines;
-  for (const Cause& cause : std::span(causes).first(std::min(causes.size(), most_causes))) {
-    lines.push_back(fmt::format("{} at {}{}{}", counted(cause.pixels, "pixel"), cause.what,
-                                cause.file.empty() ? "" : ", from ", cause.file));
-  }
-  if (causes.size() > most_causes) lines.push_back(fmt::format("and {} more", causes.size() - most_causes));
-  return lines;
 }
 
 class GoldenCheck : public Job {
@@ -86,7 +74,7 @@ class GoldenCheck : public Job {
       pair.actual = made.path;
       pair.options = looser_of(step.settings.comparing, settings_.comparing);
       pair.explain = [&step, path = made.path](Context& context, const Grid<uint8_t>& changed, int frame) {
-        return describe_causes(render_causes(*step.job, context, path, changed, frame));
+        return step.job->explain(context, path, changed, frame);
       };
     });
     if (made_image) return;

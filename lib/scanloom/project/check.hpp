@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scanloom/commands/diff/compare_options.hpp"
+#include "scanloom/commands/diff/compare_pair.hpp"
 #include "scanloom/project/build.hpp"
 
 namespace scanloom {

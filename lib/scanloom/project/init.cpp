@@ -5,6 +5,7 @@
 
 #include "scanloom/base/path.hpp"
 #include "scanloom/jobs/runner.hpp"
+#include "scanloom/load/identify.hpp"
 #include "scanloom/load/images.hpp"
 #include "scanloom/project/project_file.hpp"
 
@@ -21,7 +22,7 @@ struct Recipe {
 std::vector<Recipe> recipes_for(const std::string& extension) {
   constexpr Recipe image{"convert", "images"};
   if (extension == ".pcx") return {{"pcx2spr", "sprites"}, image};
-  if (extension == ".tmx" || extension == ".tmj" || extension == ".json") return {{"render", "shots"}};
+  if (extensions_of({AssetKind::map, AssetKind::scene})(extension)) return {{"render", "shots"}};
   return is_image_extension(extension) ? std::vector{image} : std::vector<Recipe>{};
 }
 

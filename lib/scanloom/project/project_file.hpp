@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "scanloom/base/hash.hpp"
-#include "scanloom/commands/diff/compare_options.hpp"
+#include "scanloom/commands/diff/compare_pair.hpp"
 #include "scanloom/jobs/job.hpp"
 #include "scanloom/project/write_area.hpp"
 #include "scanloom/workspace/protected_files.hpp"

@@ -9,7 +9,7 @@
 #include "scanloom/commands/common_options.hpp"
 #include "scanloom/commands/convert/spr_output.hpp"
 #include "scanloom/formats/image/c_header.hpp"
-#include "scanloom/formats/image/image_output.hpp"
+#include "scanloom/formats/image/image_formats.hpp"
 #include "scanloom/formats/palette/palette_file.hpp"
 #include "scanloom/jobs/batch.hpp"
 #include "scanloom/ops/palette/remap.hpp"
@@ -18,34 +18,28 @@
 namespace scanloom {
 namespace {
 
-std::string_view convert_format_name(OutputFormat format) {
-  return output_format_names()[static_cast<size_t>(format)];
+std::vector<std::string_view> output_format_names() {
+  std::vector<std::string_view> names;
+  for (const ImageFormat* format : output_formats()) names.push_back(format->output_name);
+  return names;
 }
 
-OutputFormat format_to_convert_to(std::optional<OutputFormat> asked, const std::string& output) {
-  const std::optional<OutputFormat> named =
-      names_a_file(output) ? output_format_of(file_extension(output)) : std::nullopt;
-  if (!named) {
-    if (asked) return *asked;
+const ImageFormat& chosen_format(const ImageFormat* asked, const std::string& output) {
+  const ImageFormat* const named = names_a_file(output) ? output_format_of(file_extension(output)) : nullptr;
+  if (named == nullptr) {
+    if (asked != nullptr) return *asked;
     if (palette_format_for_extension(file_extension(output)))
       throw Error::usage(fmt::format("-o {} names a palette", output))
           .hint("write it with `scanloom palette`");
+    const std::vector<std::string_view> names = output_format_names();
     throw Error::usage(fmt::format("-o {} does not say which format to write", output))
-        .hint("add --to with one of " +
-              join({output_format_names().begin(), output_format_names().end()}, ", "));
+        .hint("add --to with one of " + join({names.begin(), names.end()}, ", "));
   }
-  const OutputFormat format = asked.value_or(*named);
-  if (format != *named && !(format == OutputFormat::mask && *named == OutputFormat::png)) {
-    throw Error::usage(fmt::format("--to {} does not match -o {}", convert_format_name(format), output))
-        .hint(fmt::format("end the name in {}", output_extension(format)));
-  }
-  return format;
-}
-
-Translucency translucency_of_output(OutputFormat format) {
-  const bool holds_alpha = format == OutputFormat::png || format == OutputFormat::tga ||
-                           format == OutputFormat::argb8888 || format == OutputFormat::c;
-  return holds_alpha ? Translucency::keep : Translucency::flatten;
+  if (asked == nullptr || asked == named) return *named;
+  // A mask is a PNG too.
+  if (asked->extensions.front().ends_with(file_extension(output))) return *asked;
+  throw Error::usage(fmt::format("--to {} does not match -o {}", asked->output_name, output))
+      .hint(fmt::format("end the name in {}", asked->extensions.front()));
 }
 
 /// Each note lists the names in an input's C headers.
@@ -67,7 +61,8 @@ Plan warn_of_alike_headers(Context& context, const std::vector<Note>& notes, boo
 class ConvertJob : public Job {
  public:
   void declare(Options& options) override {
-    options.choice("to", to_, output_format_names(), "The format to write (default by -o's extension)");
+    options.add_choice("to", output_format_names(), "The format to write (default by -o's extension)",
+                       [this](size_t index) { to_ = output_formats()[index]; });
     options.integer("frame", frame_, 0, limits::frames - 1, "Take only this frame, counted from 0");
     conversion_.declare(options);
     options.integer("quality", encoding_.quality, 1, 100, "Of JPEG output (default 90)");
@@ -77,16 +72,17 @@ class ConvertJob : public Job {
   }
 
   Plan plan(Context& context) override {
-    format_ = format_to_convert_to(to_, output);
+    format_ = &chosen_format(to_, output);
     check_usage();
-    conversion_.rules.for_spr = format_ == OutputFormat::spr;
-    conversion_.rules.translucency = translucency_of_output(format_);
+    conversion_.rules.for_spr = format_->name == "spr";
+    conversion_.rules.translucency =
+        format_->alpha == ImageFormat::Alpha::all ? Translucency::keep : Translucency::flatten;
     const std::vector<Input> found = context.files.expand(inputs, is_image_extension);
     check_one_input_for_file(output, found);
     const std::string key = conversion_.load_palettes(context.loader);
     Plan plan = plan_each(
         found, [this](Context& item, const Input& input) { convert(item, input); }, key);
-    if (format_ == OutputFormat::c)
+    if (format_->name == "c")
       plan.next = [this](Context& last, const std::vector<Note>& notes) {
         return warn_of_alike_headers(last, notes, full_names_);
       };
@@ -95,11 +91,11 @@ class ConvertJob : public Job {
 
  private:
   void check_usage() const {
-    if (format_ == OutputFormat::spr) check_spr_usage(conversion_);
-    if (full_names_ && format_ != OutputFormat::c) throw Error::usage("--full-names needs --to c");
+    if (format_->name == "spr") check_spr_usage(conversion_);
+    if (full_names_ && format_->name != "c") throw Error::usage("--full-names needs --to c");
     const MappingRules& rules = conversion_.rules;
     const char* idle = rules.exact ? "--exact" : rules.reserved.any() ? "--reserve" : "--dither";
-    const bool maps = !conversion_.palette_path.empty() || needs_indices(format_);
+    const bool maps = !conversion_.palette_path.empty() || format_->needs_indices;
     if (!maps && (rules.exact || rules.reserved.any() || rules.dither != Dither::none)) {
       throw Error::usage(fmt::format("{} needs --palette", idle)).hint("make one with `scanloom palette`");
     }
@@ -108,7 +104,7 @@ class ConvertJob : public Job {
   void convert(Context& context, const Input& input) const {
     if (remap_png_in_bands(context, input)) return;
     std::vector<Frame> frames = chosen_frames(conversion_.load(context.loader, input.path));
-    if (format_ == OutputFormat::spr) {
+    if (format_->name == "spr") {
       convert_to_sprs(context, conversion_, output, input, std::move(frames));
       return;
     }
@@ -122,14 +118,13 @@ class ConvertJob : public Job {
   /// A photo is decoded, mapped and encoded at once, and never held whole. False when that cannot be done.
   bool remap_png_in_bands(Context& context, const Input& input) const {
     const bool plain = !conversion_.transparent && !conversion_.grid && frame_.value_or(0) == 0;
-    if (!conversion_.target || !plain || format_ != OutputFormat::png ||
-        file_extension(input.path) != ".png") {
+    if (!conversion_.target || !plain || format_->name != "png" || file_extension(input.path) != ".png") {
       return false;
     }
-    ImageFormat found = ImageFormat::png;
+    std::string_view found;
     const std::unique_ptr<RowSource> rows = open_rows(context.loader, input.path, conversion_.read, &found);
-    if (found != ImageFormat::png || !can_remap_in_bands(rows->layout(), *conversion_.target)) return false;
-    save_png(context.files, context.workers, single_path(output, input, output_extension(format_)),
+    if (found != "png" || !can_remap_in_bands(rows->layout(), *conversion_.target)) return false;
+    save_png(context.files, context.workers, single_path(output, input, format_->extensions.front()),
              *remapped_rows(*rows, *conversion_.target), encoding_.compression);
     return true;
   }
@@ -150,7 +145,7 @@ class ConvertJob : public Job {
   std::vector<Frame> on_palette(std::vector<Frame> frames, Diagnostics& warnings, Workers& workers) const {
     if (conversion_.target) return remap_frames(std::move(frames), *conversion_.target, warnings, workers);
     const auto is_indexed = [](const Frame& frame) { return frame.image.indexed(); };
-    if (!needs_indices(format_) || std::ranges::all_of(frames, is_indexed)) return frames;
+    if (!format_->needs_indices || std::ranges::all_of(frames, is_indexed)) return frames;
     const PalettePlan plan(histogram_of(frames, workers), conversion_.own_palette_rules(8));
     if (!plan.fits()) {
       warnings.warn(
@@ -161,8 +156,8 @@ class ConvertJob : public Job {
 
   void write_frames(Context& context, const Input& input, const std::vector<Frame>& frames,
                     Diagnostics& warnings) const {
-    const std::string_view extension = output_extension(format_);
-    const bool one_file = holds_animation(format_);
+    const std::string_view extension = format_->extensions.front();
+    const bool one_file = format_->encode_animation != nullptr;
     const std::vector<std::string> paths =
         one_file ? std::vector{single_path(output, input, extension)}
                  : frame_paths(output, input, frames, extension, conversion_.grid.has_value());
@@ -171,17 +166,16 @@ class ConvertJob : public Job {
       options.name = full_names_ && !names_a_file(output)
                          ? without_extension(context.files.reference(join_path(output, "file"), paths[index]))
                          : file_stem(paths[index]);
-      if (format_ == OutputFormat::c) context.report.note += c_identifier(options.name) + ' ';
-      context.files.write(
-          paths[index], one_file
-                            ? encode_frames(frames, format_, options, warnings, context.workers)
-                            : encode_image(frames[index].image, format_, options, warnings, context.workers));
+      if (format_->name == "c") context.report.note += c_identifier(options.name) + ' ';
+      context.files.write(paths[index], one_file ? encode_animation(frames, *format_, warnings)
+                                                 : encode_image(frames[index].image, *format_, options,
+                                                                warnings, context.workers));
     }
     report_frames(input, frames, paths, context.report);
   }
 
-  std::optional<OutputFormat> to_;
-  OutputFormat format_ = OutputFormat::png;
+  const ImageFormat* to_ = nullptr;
+  const ImageFormat* format_ = nullptr;
   std::optional<int> frame_;
   bool full_names_ = false;
   Conversion conversion_;

@@ -127,7 +127,7 @@ PaletteWriteOptions SavedPaletteRounds::write_options() const {
 void SavedPaletteRounds::convert_or_note(Context& context, const Input& input) const {
   std::vector<Frame> frames = conversion_.load(context.loader, input.path);
   check_spr_sizes(conversion_, frames);
-  if (share_one_palette(frames)) {
+  if (adopt_common_palette(frames)) {
     frames = with_spr_indices(std::move(frames));
     context.report.note = note_of_indexed(frames);
     write_sprs(context, conversion_, output_, input, std::move(frames));

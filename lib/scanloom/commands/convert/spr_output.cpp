@@ -82,7 +82,7 @@ void convert_to_sprs(Context& context, const Conversion& conversion, const std::
   }
   const int bits = conversion.read.pal_bits;
   Palette palette;
-  if (share_one_palette(frames)) {
+  if (adopt_common_palette(frames)) {
     frames = with_spr_indices(std::move(frames));
     palette = frames.front().image.palette();
     Diagnostics warnings;

@@ -15,7 +15,7 @@ void check_spr_sizes(const Conversion& conversion, const std::vector<Frame>& fra
 /// The exact palette for truecolour pixels. When they have too many colours, the Error says what to do.
 Palette exact_spr_palette(const ColorHistogram& colors, const SharedPaletteRules& rules, Workers& workers);
 
-/// Frames that share_one_palette, with their transparent index moved to 0.
+/// Frames on one palette, with their transparent index moved to 0.
 std::vector<Frame> with_spr_indices(std::vector<Frame> frames);
 
 /// Warns of two visible entries that 6 bits cannot tell apart.

@@ -4,11 +4,12 @@
 
 #include <algorithm>
 #include <array>
+#include <limits>
 
 #include "scanloom/base/limits.hpp"
 #include "scanloom/base/path.hpp"
-#include "scanloom/commands/diff/compare_findings.hpp"
 #include "scanloom/load/palettes.hpp"
+#include "scanloom/ops/compare/judge.hpp"
 
 namespace scanloom {
 namespace {
@@ -47,43 +48,6 @@ ComparedFile open_compared(Loader& loader, const ComparePair& pair, const std::s
                            const ImageReadOptions& reading) {
   return compares_palettes(pair) ? open_as_palette(loader, path, reading.pal_bits)
                                  : open_as_pictures(loader, path, std::move(file), reading);
-}
-
-/// Adds up the changes of every frame. A frame that only one file has is all change.
-PixelChanges compare_frames(const OpenPair& files, const PixelRules& rules, Workers& workers,
-                            std::vector<int>& changed_frames) {
-  const size_t count = std::max(files.expected.frames.size(), files.actual.frames.size());
-  std::vector<PixelChanges> frames(count);
-  workers.for_each(count, [&](size_t index) {
-    const int frame = static_cast<int>(index);
-    frames[frame] = compare_rows(files.expected.rows(frame), files.actual.rows(frame), rules, workers);
-  });
-  PixelChanges changes;
-  for (size_t frame = 0; frame < count; ++frame) {
-    changes.add(frames[frame]);
-    if (count > 1 && frames[frame].pixels > 0) changed_frames.push_back(static_cast<int>(frame));
-  }
-  return changes;
-}
-
-Comparison judge_pair(const ComparePair& pair, const OpenPair& files, Workers& workers) {
-  Comparison result{pair.name};
-  const PixelChanges changes = compare_frames(files, pair.options.rules, workers, result.frames);
-  result.pixels = changes.pixels;
-  result.box = changes.box;
-  result.first = changes.first;
-  result.findings = shape_findings(files.expected, files.actual);
-  const bool same_shape = result.findings.empty();
-  if (!same_shape || changes.pixels > pair.options.max_pixels) result.verdict = Verdict::changed;
-  if (changes.pixels == 0) return result;
-
-  if (!compares_palettes(pair)) {
-    for (std::string& finding : pixel_findings(changes, result.frames, !compares_indices_alone(pair)))
-      result.findings.push_back(std::move(finding));
-  } else if (same_shape) {
-    result.findings.push_back(entry_finding(changes));
-  }
-  return result;
 }
 
 Grid<uint8_t> changed_pixels(const OpenPair& files, int frame, const PixelRules& rules, Workers& workers) {
@@ -125,6 +89,21 @@ void read_to_the_end(const ComparedFile& file, Workers& workers) {
 
 }  // namespace
 
+void CompareOptions::declare(Options& options) {
+  options.integer("tolerance", rules.tolerance, 0, 255,
+                  "Let each channel differ by this many 8-bit levels (default 0)");
+  options.integer("max-pixels", max_pixels, 0, std::numeric_limits<int>::max(),
+                  "Pass when no more than this many pixels differ (default 0)");
+  options.flag("colors-only", rules.colors_only, "Let indexed pictures differ in their indices");
+  options.rect("ignore", rules.ignored, "Leave this region out of the comparison");
+}
+
+void CompareActions::declare(Options& options) {
+  options.output_path("report", "FILE.html", report, "Write a self-contained report with pictures");
+  options.output_path("junit", "FILE.xml", junit, "Write the results as JUnit XML");
+  options.flag("update", update, "Accept the differences: replace, add and delete golden files");
+}
+
 Comparison compare_pair(Context& context, const ComparePair& pair) {
   if (!pair.actual)
     return {.name = pair.name, .verdict = Verdict::missing, .findings = {"only the golden exists"}};
@@ -155,7 +134,12 @@ Comparison compare_pair(Context& context, const ComparePair& pair) {
     for (std::string& warning : side.warnings()) context.diagnostics.warn(std::move(warning));
   }
 
-  Comparison result = judge_pair(pair, {std::move(opened[0]), std::move(opened[1])}, context.workers);
+  const Compared what = compares_palettes(pair)        ? Compared::palette_entries
+                        : compares_indices_alone(pair) ? Compared::indices_alone
+                                                       : Compared::colors;
+  Comparison result = judge({std::move(opened[0]), std::move(opened[1])}, what, pair.options.rules,
+                            pair.options.max_pixels, context.workers);
+  result.name = pair.name;
   if (result.verdict == Verdict::changed && result.pixels > 0 && pair.explain)
     result.why = explain_pair(context, pair, result.frames);
   return result;

@@ -1,13 +1,38 @@
 #pragma once
 
 #include <functional>
+#include <string>
 
-#include "scanloom/commands/diff/compare_options.hpp"
 #include "scanloom/jobs/job.hpp"
+#include "scanloom/jobs/options.hpp"
 #include "scanloom/load/compared_files.hpp"
 #include "scanloom/model/comparison.hpp"
+#include "scanloom/ops/compare/compare.hpp"
 
 namespace scanloom {
+
+// What `diff` and `check` have in common on the command line.
+
+/// How strictly two files are compared. Exact by default.
+struct CompareOptions {
+  PixelRules rules;
+  /// How many pixels may differ, in all frames together.
+  int max_pixels = 0;
+
+  /// `--tolerance`, `--max-pixels`, `--colors-only` and `--ignore`, which repeats.
+  void declare(Options& options);
+};
+
+/// What is done with the results.
+struct CompareActions {
+  /// Paths; empty when not wanted.
+  std::string report;
+  std::string junit;
+  bool update = false;
+
+  /// `--report`, `--junit` and `--update`.
+  void declare(Options& options);
+};
 
 /// Says what lies under the pixels that are set in `changed`, which is the size of that frame of the actual
 /// file: a line for each cause. Calls for different pairs may come at once, each with a context of its own.
@@ -26,12 +51,6 @@ struct ComparePair {
   CompareOptions options = {};
   ExplainChanges explain = {};
   ImageReadOptions reading = {};
-};
-
-/// A pair's files, of which each frame can be read once.
-struct OpenPair {
-  ComparedFile expected;
-  ComparedFile actual;
 };
 
 /// A damaged file is an Error that names it.

@@ -18,10 +18,11 @@
 #include "scanloom/formats/heightmap/exports.hpp"
 #include "scanloom/formats/image/png/png.hpp"
 #include "scanloom/jobs/batch.hpp"
-#include "scanloom/load/heightmaps.hpp"
+#include "scanloom/load/images.hpp"
 #include "scanloom/ops/heightmap/block_mesh.hpp"
 #include "scanloom/ops/heightmap/height_export.hpp"
 #include "scanloom/ops/heightmap/paint.hpp"
+#include "scanloom/ops/heightmap/scan.hpp"
 
 namespace scanloom {
 namespace {

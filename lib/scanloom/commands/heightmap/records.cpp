@@ -3,14 +3,10 @@
 #include <fmt/core.h>
 
 #include "scanloom/base/path.hpp"
+#include "scanloom/base/text.hpp"
 
 namespace scanloom {
 namespace {
-
-Bytes user_data_bytes(const Json& document) {
-  const std::string text = document.dump();
-  return {text.begin(), text.end()};
-}
 
 HeightmapRecord parse_stored_record(const std::string& path, ByteView bytes) {
   try {
@@ -47,7 +43,7 @@ std::string claim_record(Files& files, const std::string& folder, const Heightma
     std::string path = join_path(folder, crc_text(identity.crc) + suffix + ".json");
     bool own = true;
     files.update(path, [&](const std::optional<Bytes>& stored) -> std::optional<Bytes> {
-      if (!stored) return user_data_bytes(encode_heightmap_record({identity}));
+      if (!stored) return to_bytes(encode_heightmap_record({identity}).dump());
       own = parse_stored_record(path, *stored).identity == identity;
       return std::nullopt;
     });
@@ -64,7 +60,7 @@ double submit_time(Files& files, const std::string& path, const HeightmapIdentit
   double best = seconds;
   files.update(path, [&](const std::optional<Bytes>& stored) -> std::optional<Bytes> {
     const std::optional<double> before = stored ? own_best_time(path, *stored, identity) : std::nullopt;
-    if (!before || seconds < *before) return user_data_bytes(encode_heightmap_record({identity, seconds}));
+    if (!before || seconds < *before) return to_bytes(encode_heightmap_record({identity, seconds}).dump());
     best = *before;
     return std::nullopt;
   });
@@ -82,7 +78,7 @@ CatalogOrder load_catalog_order(Files& files, const std::string& folder) {
 }
 
 void save_catalog_order(Files& files, const std::string& folder, CatalogOrder order) {
-  const Bytes settings = user_data_bytes(encode_catalog_settings(order));
+  const Bytes settings = to_bytes(encode_catalog_settings(order).dump());
   files.update(catalog_settings_path(folder), [&](const std::optional<Bytes>& stored) {
     return stored == settings ? std::nullopt : std::optional(settings);
   });

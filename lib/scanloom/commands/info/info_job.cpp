@@ -9,12 +9,13 @@
 #include "scanloom/base/limits.hpp"
 #include "scanloom/base/path.hpp"
 #include "scanloom/base/text.hpp"
-#include "scanloom/formats/map/tiled/tiled_reader.hpp"
 #include "scanloom/formats/sheet/atlas_json.hpp"
 #include "scanloom/formats/sheet/tile_sheet_json.hpp"
 #include "scanloom/jobs/batch.hpp"
 #include "scanloom/load/frames.hpp"
+#include "scanloom/load/maps.hpp"
 #include "scanloom/load/palettes.hpp"
+#include "scanloom/model/common_palette.hpp"
 #include "scanloom/model/map/tile_map.hpp"
 #include "scanloom/model/pixels.hpp"
 #include "scanloom/model/sprite.hpp"
@@ -64,9 +65,10 @@ void add_pixel_facts(const std::vector<Frame>& frames, bool has_own_palette, Fil
   const ColorCensus census = take_color_census(frames);
   facts.add("colors", census.colors, counted(census.colors, "colour") + " used");
   if (census.indices) {
-    if (has_own_palette) add_entries_fact(first.palette(), facts);
+    const Palette palette = common_palette(frames).value_or(Palette{});
+    if (has_own_palette) add_entries_fact(palette, facts);
     facts.add("indices", Json::array_of(*census.indices));
-    add_transparent_fact(first.palette(), facts);
+    add_transparent_fact(palette, facts);
   }
   const std::string alpha = census.has_translucent ? "partial" : census.has_clear ? "binary" : "none";
   facts.add("alpha", alpha, alpha == "none" || (census.indices && alpha == "binary") ? "" : alpha + " alpha");
@@ -154,34 +156,20 @@ Palette blank_spr_palette() {
   return {std::vector<Rgba>(limits::palette_colors)};
 }
 
-/// Whether the JSON was a map, a tileset or an atlas.
-bool add_json_facts(Loader& loader, const std::string& path, const Json& document, Diagnostics& warnings,
-                    FileFacts& facts) {
-  if (is_tiled_map(document)) {
-    add_map_facts(decode_tiled_map(document, warnings), "tmj", facts);
-  } else if (is_tile_sheet(document) || is_atlas_json(document)) {
-    add_sprite_facts(load_frames(loader, path), is_tile_sheet(document) ? "tileset" : "atlas", facts);
-  } else {
-    return false;
-  }
-  return true;
-}
-
 void add_file_facts(Loader& loader, const std::string& path, Bytes file, Diagnostics& warnings,
                     FileFacts& facts) {
-  const std::string extension = file_extension(path);
-  if (extension == ".tmx") return add_map_facts(decode_tiled_map(file, warnings), "tmx", facts);
-  if ((extension == ".json" || extension == ".tmj") &&
-      add_json_facts(loader, path, Json::parse(file), warnings, facts))
-    return;
-  if (const std::optional<Palette> palette = load_unless_image(loader, path, 6)) {
-    const PaletteFormat format = detect_palette_format(file, extension).value_or(PaletteFormat::vga);
-    return add_palette_facts(*palette, palette_format_names().at(static_cast<size_t>(format)), facts);
-  }
-  const std::optional<ImageFormat> format = image_format_of(file, extension);
+  const Identity found = identify(file, path);
+  if (found.kind == AssetKind::map)
+    return add_map_facts(decode_map(file, found, warnings), found.format_name(), facts);
+  if (found.kind == AssetKind::palette)
+    return add_palette_facts(decode_palette(file, found.palette), found.format_name(), facts);
+  if (found.kind == AssetKind::unknown && !found.json) throw no_palette_or_image();
+  if (!found.has_frames()) throw found.is_not("an image, a palette, a map, an atlas or a tileset");
   const Sprite sprite =
-      decode_sprite(std::move(file), extension, warnings, loader.workers, blank_spr_palette);
-  add_sprite_facts(sprite, image_format_name(format.value()), facts);
+      found.kind == AssetKind::image
+          ? decode_sprite(std::move(file), file_extension(path), warnings, loader.workers, blank_spr_palette)
+          : load_frames(loader, path);
+  add_sprite_facts(sprite, found.format_name(), facts);
 }
 
 void describe_file(Context& context, const Input& input) {
@@ -195,17 +183,14 @@ void describe_file(Context& context, const Input& input) {
   context.report.json.add("files", Json::array({facts.json}));
 }
 
-bool is_described_extension(std::string_view extension) {
-  return is_image_extension(extension) || is_palette_extension(extension) || extension == ".tmx" ||
-         extension == ".tmj";
-}
-
 class InfoJob : public Job {
  public:
   void declare(Options& /*options*/) override {}
 
   Plan plan(Context& context) override {
-    return plan_each(context.files.expand(inputs, is_described_extension), describe_file);
+    return plan_each(
+        context.files.expand(inputs, extensions_of({AssetKind::image, AssetKind::palette, AssetKind::map})),
+        describe_file);
   }
 };
 

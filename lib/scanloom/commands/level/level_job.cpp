@@ -9,7 +9,6 @@
 #include "scanloom/formats/image/png/png.hpp"
 #include "scanloom/formats/map/level_json.hpp"
 #include "scanloom/formats/map/terrain_json.hpp"
-#include "scanloom/formats/map/tiled/tiled_writer.hpp"
 #include "scanloom/jobs/batch.hpp"
 #include "scanloom/load/frames.hpp"
 #include "scanloom/load/loader.hpp"
@@ -18,6 +17,7 @@
 #include "scanloom/model/pixels.hpp"
 #include "scanloom/ops/level/build_level.hpp"
 #include "scanloom/ops/sheet/anchored_tileset.hpp"
+#include "scanloom/ops/sheet/cut.hpp"
 #include "scanloom/ops/terrain/terrain_tilesets.hpp"
 
 namespace scanloom {
@@ -35,12 +35,7 @@ std::vector<Frame> road_frames_of_picture(const Image& picture, Size tile) {
             "`scanloom transitions --layout road` makes them of a texture; give it --iso if the terrain had "
             "it");
   }
-  std::vector<Frame> frames;
-  for (int y = 0; y < picture.height(); y += tile.h) {
-    for (int x = 0; x < picture.width(); x += tile.w)
-      frames.push_back({crop(picture, Rect::at({x, y}, tile))});
-  }
-  return frames;
+  return cut_grid({{picture}}, tile);
 }
 
 void check_road_tileset(const Tileset& tileset) {
@@ -89,8 +84,9 @@ class LevelAssetLoader {
 
   Tileset road(const std::string& reference, const Projection& projection) {
     const std::string path = existing(level_path_, reference);
-    Tileset tileset = in_file(
-        path, [&] { return names_tiled_tileset(path) ? tiled_road(path) : drawn_road(path, projection); });
+    Tileset tileset = in_file(path, [&] {
+      return kind_by_name(path) == AssetKind::map_tileset ? tiled_road(path) : drawn_road(path, projection);
+    });
     in_file(path, [&] { check_road_tileset(tileset); });
     if (tileset.tile.w != projection.tile.w) {
       loader_.diagnostics.warn(
@@ -103,8 +99,8 @@ class LevelAssetLoader {
 
   MapTileset objects(const std::string& reference) {
     const std::string path = existing(level_path_, reference);
-    if (names_tiled_tileset(path))
-      return {.source = from_map(path), .tileset = load_tiled_tileset(loader_, path)};
+    if (kind_by_name(path) == AssetKind::map_tileset)
+      return {.source = from_map(path), .tileset = load_map_tileset(loader_, path)};
     std::vector<Frame> frames = load_frames(loader_, path).frames;
     for (Frame& frame : frames) {
       if (!frame.anchor) frame.anchor = Point{frame.image.width() / 2, frame.image.height() - 1};
@@ -140,7 +136,7 @@ class LevelAssetLoader {
 
   /// A copy for the map to hold, since its tiles get direction flags.
   Tileset tiled_road(const std::string& path) {
-    Tileset tileset = load_tiled_tileset(loader_, path);
+    Tileset tileset = load_map_tileset(loader_, path);
     const auto rebase = [&](ImageReference& image) {
       if (!image.embedded.empty())
         throw Error("its picture is embedded").hint("save that as a file of its own");
@@ -232,25 +228,26 @@ class LevelJob : public Job {
 
   Plan plan(Context& context) override {
     const std::string extension = file_extension(output);
-    if (names_a_file(output) && extension != ".tmx" && extension != ".tmj") {
+    if (names_a_file(output) && map_format_for(extension) == nullptr) {
+      std::vector<std::string> known;
+      for (const MapFormat& format : map_formats()) known.emplace_back(format.extension);
       throw Error::usage(fmt::format("-o: a map cannot be written as {}", extension))
-          .hint("name a .tmx or .tmj file");
+          .hint(fmt::format("name a {} file", join(known, " or ")));
     }
-    const std::vector<Input> levels =
-        context.files.expand(inputs, [](std::string_view e) { return e == ".json"; });
+    const std::vector<Input> levels = context.files.expand(inputs, extensions_of({AssetKind::level}));
     check_one_input_for_file(output, levels);
     return plan_each(levels, [this](Context& item, const Input& input) { make_map(item, input); });
   }
 
  private:
   void make_map(Context& context, const Input& input) const {
-    const std::string map_path = names_a_file(output) ? output : output_base(output, input) + ".tmx";
+    const std::string map_path =
+        names_a_file(output) ? output : output_base(output, input).append(map_formats().front().extension);
     const Level level = context.loader.parse(
         input.path, [](const Bytes& bytes, Diagnostics&) { return decode_level(Json::parse(bytes)); });
     const BuiltLevel built =
         build_level(level, prepare_level_assets(context.loader, level, input.path, map_path, compression_));
-    const TiledSyntax syntax = file_extension(map_path) == ".tmj" ? TiledSyntax::json : TiledSyntax::xml;
-    context.files.write(map_path, as_bytes(encode_tiled_map(built.map, syntax)));
+    save_map(context.files, map_path, built.map);
     report_level(context.report, input.path, map_path, level, built);
   }
 

@@ -10,11 +10,11 @@
 #include "scanloom/commands/common_options.hpp"
 #include "scanloom/formats/image/png/png.hpp"
 #include "scanloom/formats/map/terrain_json.hpp"
-#include "scanloom/formats/map/tiled/tiled_writer.hpp"
 #include "scanloom/formats/sheet/tile_sheet_json.hpp"
 #include "scanloom/jobs/batch.hpp"
 #include "scanloom/jobs/job.hpp"
 #include "scanloom/load/images.hpp"
+#include "scanloom/load/maps.hpp"
 #include "scanloom/model/image.hpp"
 #include "scanloom/model/map/terrain_set.hpp"
 #include "scanloom/model/pixels.hpp"
@@ -27,14 +27,6 @@ namespace scanloom {
 namespace {
 
 // The files that `transitions` writes.
-
-struct TerrainSheets {
-  /// Its paths are file names.
-  TerrainSet set;
-  Image bases = {};
-  /// For each terrain but the lowest.
-  std::vector<Image> sheets = {};
-};
 
 /// The colour that stands for a tile of the top row in Tiled.
 Rgba tile_swatch(const Image& sheet, Size tile, int column) {
@@ -56,12 +48,9 @@ void save_terrain_files(Context& context, const std::string& folder, const Terra
     swatches.push_back(tile_swatch(made.bases, set.tile, n));
     if (n > 0) save(set.terrains[n].image, made.sheets[n - 1]);
   }
-  const auto write = [&](const std::string& name, const std::string& text) {
-    context.files.write(join_path(folder, name), as_bytes(text));
-  };
-  write("terrain.json", encode_terrain_set(set).dump());
-  write("terrain.tsx", encode_tiled_tileset(editor_tileset(set, all_tiles, swatches), TiledSyntax::xml));
-  write("terrain.preview.tmx", encode_tiled_map(terrain_preview(set), TiledSyntax::xml));
+  context.files.write(join_path(folder, "terrain.json"), as_bytes(encode_terrain_set(set).dump()));
+  save_map_tileset(context.files, join_path(folder, "terrain.tsx"), editor_tileset(set, all_tiles, swatches));
+  save_map(context.files, join_path(folder, "terrain.preview.tmx"), terrain_preview(set));
 }
 
 /// A road's or river's sheet as `base`.png, with our tileset JSON and a tileset for Tiled.
@@ -75,7 +64,7 @@ void save_road_files(Context& context, const std::string& base, const Image& she
       grid_tileset(name, name + ".png", tile, {sheet.width() / tile.w, sheet.height() / tile.h}, shape.iso);
   add_direction_flags(tileset);
   tileset.wang_sets.push_back(road_wang_set(name, tile_swatch(sheet, tile, all_sides), tileset.id_count()));
-  context.files.write(base + ".tsx", as_bytes(encode_tiled_tileset(tileset, TiledSyntax::xml)));
+  save_map_tileset(context.files, base + ".tsx", tileset);
 
   TileSheet ours{tileset.image.path};
   for (int id = 0; id < tileset.id_count(); ++id) {
@@ -276,22 +265,13 @@ class TransitionsJob : public Job {
   void make_terrain(Context& context) const {
     const std::vector<Image> textures = paintable_textures(context, textures_);
     const TileShape shape{textures[0].size(), iso_};
-    TerrainSheets made{{layout_, iso_, shape.size(), variants_, "terrain.base.png", {{names_[0]}}}};
     std::vector<SheetRecipe> recipes;
-    for (size_t n = 1; n < names_.size(); ++n) {
+    for (size_t n = 1; n < names_.size(); ++n)
       recipes.push_back(recipe_for(context, names_[n], shape.texture));
-      made.set.variants = std::max(made.set.variants, recipes.back().variants);
-      made.set.terrains.push_back({names_[n], names_[n] + ".png"});
-    }
-    const Size stack = stack_grid(made.set);
-    limits::check(stack.area() * shape.size().area(), limits::image_pixels, "pixels in all the tiles");
-    made.bases = base_tiles(textures, shape);
-    made.sheets.resize(recipes.size());
-    context.workers.for_each(recipes.size(), [&](size_t n) {
-      recipes[n].variants = made.set.variants;
-      made.sheets[n] = transition_sheet(textures[n + 1], recipes[n]);
-    });
-    save_terrain_files(context, output, made, compression_);
+    const TerrainSet set{layout_, iso_, shape.size(), variants_, "terrain.base.png", {}};
+    save_terrain_files(context, output,
+                       terrain_sheets(set, names_, textures, std::move(recipes), context.workers),
+                       compression_);
     // A folder or a glob chooses the order by name, which is seldom what was meant.
     if (inputs.size() < names_.size())
       context.report.text = fmt::format("precedence, lowest first: {}\n", join(names_, ", "));

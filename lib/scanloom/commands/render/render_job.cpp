@@ -1,11 +1,12 @@
-#include "scanloom/commands/render/render_job.hpp"
 
 #include <fmt/core.h>
 
 #include "scanloom/base/limits.hpp"
+#include "scanloom/base/path.hpp"
 #include "scanloom/base/text.hpp"
 #include "scanloom/commands/render/render_shot.hpp"
 #include "scanloom/formats/image/gif/gif.hpp"
+#include "scanloom/jobs/job.hpp"
 #include "scanloom/load/images.hpp"
 #include "scanloom/model/json_values.hpp"
 #include "scanloom/ops/filmstrip.hpp"
@@ -88,18 +89,61 @@ void render_one_subject(Context& context, const RenderSubject& subject, const Re
   context.report.json.add("renders", Json::array({shot_report(shot, subject, options, outputs)}));
 }
 
-}  // namespace
-
-Plan RenderJob::plan(Context& context) {
-  options_.validate(output);
-  Plan plan;
-  for (const RenderSubject& subject : list_render_subjects(context.files, inputs, output, options_)) {
-    plan.items.push_back({subject.paths.front(),
-                          [this, subject](Context& item) { render_one_subject(item, subject, options_); },
-                          join(subject.paths, "\n") + "\n" + subject.output});
-  }
-  return plan;
+/// Whether `output` could be one of the subject's, which is known without opening it.
+bool may_have_rendered(const RenderSubject& subject, const RenderOptions& options,
+                       const std::string& output) {
+  if (!options.series) return normal_path(subject.output) == output;
+  return output.starts_with(without_extension(normal_path(subject.output)));
 }
+
+std::vector<std::string> describe_causes(const std::vector<Cause>& causes) {
+  constexpr size_t most_causes = 8;
+  std::vector<std::string> lines;
+  for (const Cause& cause : std::span(causes).first(std::min(causes.size(), most_causes))) {
+    lines.push_back(fmt::format("{} at {}{}{}", counted(cause.pixels, "pixel"), cause.what,
+                                cause.file.empty() ? "" : ", from ", cause.file));
+  }
+  if (causes.size() > most_causes) lines.push_back(fmt::format("and {} more", causes.size() - most_causes));
+  return lines;
+}
+
+class RenderJob : public Job {
+ public:
+  void declare(Options& options) override { options_.declare(options); }
+
+  Plan plan(Context& context) override {
+    options_.validate(output);
+    Plan plan;
+    for (const RenderSubject& subject : list_render_subjects(context.files, inputs, output, options_)) {
+      plan.items.push_back({subject.paths.front(),
+                            [this, subject](Context& item) { render_one_subject(item, subject, options_); },
+                            join(subject.paths, "\n") + "\n" + subject.output});
+    }
+    return plan;
+  }
+
+  std::vector<std::string> explain(Context& context, const std::string& path, const Grid<uint8_t>& changed,
+                                   int frame) const override {
+    RenderOptions options = options_;
+    options.validate(output);
+    const std::string wanted = normal_path(path);
+    for (const RenderSubject& subject : list_render_subjects(context.files, inputs, output, options)) {
+      if (!may_have_rendered(subject, options, wanted)) continue;
+      const RenderShot shot = set_up_shot(context.loader, subject, options);
+      if (options.filmstrip) return describe_causes(causes_side_by_side(shot, shot.moments, changed));
+      for (int i = 0; i < std::ssize(shot.moments); ++i) {
+        if (options.series ? normal_path(series_frame_path(subject, i)) == wanted : i == frame)
+          return describe_causes(causes_side_by_side(shot, {&shot.moments[i], 1}, changed));
+      }
+    }
+    return {};
+  }
+
+ private:
+  RenderOptions options_;
+};
+
+}  // namespace
 
 Command render_command() {
   Command command;

@@ -6,8 +6,6 @@
 #include "scanloom/base/path.hpp"
 #include "scanloom/model/scene/clip.hpp"
 #include "scanloom/ops/visible_box.hpp"
-#include "scanloom/render/draw/backdrop.hpp"
-#include "scanloom/render/labels/cell_grid.hpp"
 
 namespace scanloom {
 namespace {
@@ -85,29 +83,7 @@ Scale shot_scale(Size area, const MapGeometry* map, const RenderOptions& options
   return {side / map->projection.tile.w, side / map->projection.tile.h};
 }
 
-/// Along one axis, the view's pixel under each pixel of a frame.
-std::vector<int> view_samples(int start, int length, int scaled_length, double factor) {
-  std::vector<int> samples = nearest_samples(length, scaled_length, factor);
-  for (int& sample : samples) sample += start;
-  return samples;
-}
-
 }  // namespace
-
-std::unique_ptr<RowSource> RenderShot::frame_rows(const Moment& moment) const {
-  std::unique_ptr<RowSource> rows = view->draw(area, moment.time);
-  if (background) rows = over_backdrop(std::move(rows), *background);
-  rows = scale_rows(std::move(rows), scale);
-  if (grid == nullptr) return rows;
-  return with_cell_grid(std::move(rows), *grid, view_samples(area.x, area.w, frame_size().w, scale.x),
-                        view_samples(area.y, area.h, frame_size().h, scale.y));
-}
-
-bool RenderShot::fits_a_gif() const {
-  const Size size = frame_size();
-  return std::max(size.w, size.h) <= limits::gif_side &&
-         size.area() * std::ssize(moments) <= limits::image_pixels;
-}
 
 RenderShot set_up_shot(Loader& loader, const RenderSubject& subject, const RenderOptions& options) {
   OpenedView opened = open_render_subject(loader, subject, options);

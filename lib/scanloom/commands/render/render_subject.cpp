@@ -3,12 +3,12 @@
 #include <map>
 
 #include "scanloom/base/path.hpp"
-#include "scanloom/formats/map/tiled/tiled_reader.hpp"
 #include "scanloom/formats/sheet/atlas_json.hpp"
 #include "scanloom/formats/sheet/tile_sheet_json.hpp"
 #include "scanloom/jobs/batch.hpp"
 #include "scanloom/load/clips.hpp"
 #include "scanloom/load/frames.hpp"
+#include "scanloom/load/identify.hpp"
 #include "scanloom/load/maps.hpp"
 #include "scanloom/load/scenes.hpp"
 #include "scanloom/render/clip_view.hpp"
@@ -16,12 +16,8 @@
 namespace scanloom {
 namespace {
 
-bool is_renderable_extension(std::string_view extension) {
-  return is_frames_extension(extension) || extension == ".tmx" || extension == ".tmj";
-}
-
 bool is_named_as_image(const Input& input) {
-  return is_image_extension(file_extension(input.path));
+  return kind_by_name(input.path) == AssetKind::image;
 }
 
 /// `hero/walk.spr` for `hero/walk3.spr`; empty for a file that is no numbered image.
@@ -82,13 +78,11 @@ void refuse_sprite_options(const RenderOptions& options) {
       .hint("choose an instant with --advance-animations");
 }
 
-/// `Content` is the bytes of the file, or its JSON.
-template <typename Content>
-OpenedView open_map_subject(Loader& loader, const std::string& path, const Content& content,
+OpenedView open_map_subject(Loader& loader, const std::string& path, ByteView bytes, const Identity& found,
                             const RenderOptions& options) {
   refuse_sprite_options(options);
   Diagnostics warnings;
-  TileMap map = decode_tiled_map(content, warnings);
+  TileMap map = decode_map(bytes, found, warnings);
   std::unique_ptr<DrawnMap> view =
       map_view(complete_map(loader, path, std::move(map), render_read_options(options)), options.map_drawing,
                warnings);
@@ -104,19 +98,12 @@ OpenedView open_scene_subject(Loader& loader, const std::string& path, const Jso
   return {open_scene(loader, path, document, render_read_options(options), options.map_drawing)};
 }
 
-std::string way_to_draw(const Json& document) {
-  if (document.find("legend") != nullptr) return "make a level into a map with `scanloom level` first";
-  if (document.find("terrains") != nullptr) return "draw the terrain.preview.tmx beside it";
-  if (document.find("crc") != nullptr)
-    return R"(draw a block map with the scene {"view": "blocks", "size": [640, 480], "heightmap": IMAGE})";
-  return R"(a scene needs a "view": flat, raycast or blocks)";
-}
-
 }  // namespace
 
 std::vector<RenderSubject> list_render_subjects(Files& files, const std::vector<std::string>& inputs,
                                                 const std::string& output, const RenderOptions& options) {
-  const std::vector<Input> found = files.expand(inputs, is_renderable_extension);
+  const std::vector<Input> found =
+      files.expand(inputs, extensions_of({AssetKind::image, AssetKind::map, AssetKind::scene}));
   if (!names_a_file(output)) return subjects_in_folder(found, output, options);
   if (!options.animated() || !std::ranges::all_of(found, is_named_as_image))
     check_one_input_for_file(output, found);
@@ -127,16 +114,15 @@ std::vector<RenderSubject> list_render_subjects(Files& files, const std::vector<
 
 OpenedView open_render_subject(Loader& loader, const RenderSubject& subject, const RenderOptions& options) {
   const std::string& path = subject.paths.front();
-  if (is_image_extension(file_extension(path)) || names_tiled_tileset(path))
-    return open_bare_sprite(loader, subject, options);
+  if (kind_by_name(path) == AssetKind::image) return open_bare_sprite(loader, subject, options);
   const Bytes bytes = loader.files.read(path);
-  if (image_format_of(bytes, file_extension(path))) return open_bare_sprite(loader, subject, options);
-  if (looks_like_xml(bytes)) return open_map_subject(loader, path, bytes, options);
-  const Json document = Json::parse(bytes);
-  if (document.find("view") != nullptr) return open_scene_subject(loader, path, document, options);
-  if (is_tiled_map(document)) return open_map_subject(loader, path, document, options);
-  if (is_tile_sheet(document) || is_atlas_json(document)) return open_bare_sprite(loader, subject, options);
-  throw Error("this JSON is not a scene, a Tiled map, an atlas or a tileset").hint(way_to_draw(document));
+  const Identity found = identify(bytes, path);
+  if (found.has_frames()) return open_bare_sprite(loader, subject, options);
+  if (found.kind == AssetKind::map) return open_map_subject(loader, path, bytes, found, options);
+  if (found.kind == AssetKind::scene) return open_scene_subject(loader, path, *found.json, options);
+  const Error error = found.is_not("a scene, a Tiled map, an image, an atlas or a tileset");
+  if (found.kind != AssetKind::unknown || !found.json) throw Error(error);
+  throw error.hint(R"(a scene needs a "view": flat, raycast or blocks)");
 }
 
 }  // namespace scanloom

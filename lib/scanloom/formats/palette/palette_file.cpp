@@ -50,10 +50,6 @@ void warn_of_lost_alpha(const Palette& palette, PaletteFormat format, Diagnostic
                   palette_format_names()[static_cast<size_t>(format)]));
 }
 
-Bytes palette_text_bytes(const std::string& text) {
-  return {text.begin(), text.end()};
-}
-
 }  // namespace
 
 const std::vector<std::string_view>& palette_format_names() {
@@ -132,39 +128,23 @@ Bytes encode_palette(const Palette& palette, const PaletteWriteOptions& options,
     case PaletteFormat::vga:
       return encode_vga_palette(palette, options.pal_bits);
     case PaletteFormat::jasc:
-      return palette_text_bytes(encode_jasc_palette(palette));
+      return to_bytes(encode_jasc_palette(palette));
     case PaletteFormat::riff:
       return encode_riff_palette(palette);
     case PaletteFormat::gpl:
-      return palette_text_bytes(encode_gpl_palette(palette, options.name));
+      return to_bytes(encode_gpl_palette(palette, options.name));
     case PaletteFormat::act:
       return encode_act_palette(palette);
     case PaletteFormat::hex:
-      return palette_text_bytes(encode_hex_palette(palette));
+      return to_bytes(encode_hex_palette(palette));
     case PaletteFormat::paintnet:
-      return palette_text_bytes(encode_paintnet_palette(palette, warnings));
+      return to_bytes(encode_paintnet_palette(palette, warnings));
     case PaletteFormat::json:
-      return palette_text_bytes(encode_json_palette(palette));
+      return to_bytes(encode_json_palette(palette));
     case PaletteFormat::png:
       break;
   }
   throw Error("a PNG palette is written as an image");
-}
-
-Image palette_swatch(const Palette& palette) {
-  constexpr int side = 16;
-  const int columns = std::min(16, palette.size());
-  const int rows = (palette.size() + columns - 1) / columns;
-  Image swatch({{columns * side, rows * side}, PixelKind::indexed, 8, palette});
-  // There may be no spare entry for the cells past the end, so the last colour runs on.
-  const int filler = palette.transparent_index().value_or(palette.size() - 1);
-  for (int y = 0; y < swatch.height(); ++y) {
-    for (int column = 0; column < columns; ++column) {
-      const int index = y / side * columns + column;
-      std::ranges::fill(swatch.row(y).subspan(column * side, side), index < palette.size() ? index : filler);
-    }
-  }
-  return swatch;
 }
 
 }  // namespace scanloom

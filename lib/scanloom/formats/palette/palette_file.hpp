@@ -46,7 +46,4 @@ struct PaletteWriteOptions {
 /// Writes any format but `png`, and warns of alpha that the format loses.
 Bytes encode_palette(const Palette& palette, const PaletteWriteOptions& options, Diagnostics& warnings);
 
-/// The picture of the `png` format: indexed, with exactly these entries, as squares in rows of 16.
-Image palette_swatch(const Palette& palette);
-
 }  // namespace scanloom

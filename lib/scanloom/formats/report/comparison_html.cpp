@@ -5,10 +5,28 @@
 #include "scanloom/base/base64.hpp"
 #include "scanloom/base/text.hpp"
 #include "scanloom/formats/markup.hpp"
-#include "scanloom/formats/report/comparison_page.hpp"
 
 namespace scanloom {
+
+// CMake embeds report.css and report.js.
+extern const std::string_view report_css;
+extern const std::string_view report_js;
+
 namespace {
+
+constexpr std::string_view page_controls = R"html(<div id="controls" hidden>
+<input id="filter" type="search" placeholder="Filter by name" aria-label="Filter by name" size="16">
+<label><input type="radio" name="view" value="side" checked>Side by side</label>
+<label><input type="radio" name="view" value="swipe">Swipe</label>
+<label><input type="radio" name="view" value="blink">Blink</label>
+<label>Zoom <select id="zoom"><option value="0">Fit</option><option>1</option><option>2</option><option>4</option>
+<option>8</option><option>16</option><option>32</option></select></label></div>)html";
+
+// The legend's colours are those of ops/compare/difference_picture.hpp.
+constexpr std::string_view page_footer =
+    R"html(<footer><span id="probe"></span><span id="legend"><i style="background:#ff0040"></i>colour
+<i style="background:#a020ff"></i>index <i style="background:#ff9600"></i>only before
+<i style="background:#00aa46"></i>only after <i style="background:#d7ebff"></i>ignored</span></footer>)html";
 
 std::string html_list(std::string_view kind, const std::vector<std::string>& lines) {
   if (lines.empty()) return "";
@@ -90,8 +108,7 @@ std::string html_page_start(const std::vector<Comparison>& results, bool updated
 <body data-view="side"><header><h1>Scanloom</h1><div id="tallies">{}</div>{}</header>
 <main>{}
 )",
-                     summarize_comparisons(results), comparison_page_style(), html_tallies(results),
-                     comparison_page_controls(),
+                     summarize_comparisons(results), report_css, html_tallies(results), page_controls,
                      updated ? R"(<p id="updated">These differences were accepted with --update. )"
                                R"(<b>Before</b> shows each golden as it was.</p>)"
                              : "");
@@ -108,8 +125,7 @@ void write_comparison_html(const std::vector<Comparison>& results, const std::ve
         out(as_bytes(html_result(results[index], pictured[index])));
     }
   }
-  out(as_bytes(fmt::format("</main>{}\n<script>{}{}</script></body></html>\n", comparison_page_footer(),
-                           comparison_page_png_script(), comparison_page_script())));
+  out(as_bytes(fmt::format("</main>{}\n<script>{}</script></body></html>\n", page_footer, report_js)));
 }
 
 }  // namespace scanloom

@@ -44,8 +44,8 @@ FlatSprite read_flat_sprite(const JsonField& object, bool has_map, ClipTable& cl
   }
   sprite.opacity = static_cast<uint8_t>(object.number_or("opacity", 1, 0, 1) * 255);
   if (const auto blend = object.find("blend")) {
-    sprite.blend = static_cast<FlatSprite::Blend>(blend->choice({"alpha", "copy", "and", "or", "xor"}));
-    if (sprite.blend != FlatSprite::Blend::alpha && sprite.opacity != 255) {
+    sprite.blend = static_cast<Blend>(blend->choice({"alpha", "copy", "and", "or", "xor"}));
+    if (sprite.blend != Blend::alpha && sprite.opacity != 255) {
       throw blend->error("a raster operation has no opacity")
           .hint(R"(remove "opacity", or blend with "alpha")");
     }

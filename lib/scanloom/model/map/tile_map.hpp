@@ -9,18 +9,9 @@
 #include "scanloom/model/map/cells.hpp"
 #include "scanloom/model/map/tileset.hpp"
 #include "scanloom/model/projection.hpp"
+#include "scanloom/model/real_point.hpp"
 
 namespace scanloom {
-
-/// A position or size in pixels that need not be whole.
-struct RealPoint {
-  double x = 0;
-  double y = 0;
-
-  bool operator==(const RealPoint&) const = default;
-  constexpr RealPoint operator+(RealPoint other) const { return {x + other.x, y + other.y}; }
-  constexpr RealPoint operator-(RealPoint other) const { return {x - other.x, y - other.y}; }
-};
 
 constexpr RealPoint to_real(Point p) {
   return {static_cast<double>(p.x), static_cast<double>(p.y)};

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "scanloom/model/image.hpp"
+#include "scanloom/model/pixels.hpp"
 
 namespace scanloom {
 
@@ -19,8 +20,6 @@ constexpr int longest_frame_duration = 600'000;
 
 /// A frame by its position from 0, or by its key in an atlas.
 using FrameChoice = std::variant<int, std::string>;
-/// Pixels to leave out, by palette index or by colour.
-using ColorKey = std::variant<int, Rgba>;
 
 /// Where a clip comes from, as a scene or a command line says it.
 struct ClipSource {

@@ -16,7 +16,6 @@ namespace scanloom {
 enum class SpriteSpace { world, view, screen };
 
 struct FlatSprite {
-  enum class Blend { alpha, copy, bit_and, bit_or, bit_xor };
   enum class NamedAnchor { center, bottom };
 
   /// Among the scene's clips.

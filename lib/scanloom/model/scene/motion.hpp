@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "scanloom/model/map/tile_map.hpp"
+#include "scanloom/model/real_point.hpp"
 
 namespace scanloom {
 

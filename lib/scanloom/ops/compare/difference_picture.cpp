@@ -59,28 +59,6 @@ Image paint_difference(const Image& expected, const Image& actual, const PixelRu
   return picture;
 }
 
-class DifferenceRows : public RowSource {
- public:
-  DifferenceRows(RowSource& expected, RowSource& actual, PixelRules rules)
-      : expected_(expected),
-        actual_(actual),
-        rules_(std::move(rules)),
-        layout_(difference_layout(expected.layout().size, actual.layout().size)) {}
-
-  [[nodiscard]] const ImageLayout& layout() const override { return layout_; }
-  Image read_band(int band) override {
-    const Rect area = band_area(layout_.size, band);
-    return paint_difference(band_or_nothing(expected_, band), band_or_nothing(actual_, band),
-                            rules_.seen_from(area.corner()), layout_.resized(area.size()));
-  }
-
- private:
-  RowSource& expected_;
-  RowSource& actual_;
-  PixelRules rules_;
-  ImageLayout layout_;
-};
-
 }  // namespace
 
 Image difference_picture(const Image& expected, const Image& actual, const PixelRules& rules) {
@@ -88,7 +66,12 @@ Image difference_picture(const Image& expected, const Image& actual, const Pixel
 }
 
 std::unique_ptr<RowSource> difference_rows(RowSource& expected, RowSource& actual, const PixelRules& rules) {
-  return std::make_unique<DifferenceRows>(expected, actual, rules);
+  const ImageLayout layout = difference_layout(expected.layout().size, actual.layout().size);
+  return rows_from(layout, [&expected, &actual, rules, layout](int band) {
+    const Rect area = band_area(layout.size, band);
+    return paint_difference(band_or_nothing(expected, band), band_or_nothing(actual, band),
+                            rules.seen_from(area.corner()), layout.resized(area.size()));
+  });
 }
 
 }  // namespace scanloom

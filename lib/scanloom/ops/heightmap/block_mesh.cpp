@@ -9,7 +9,7 @@
 
 #include "scanloom/base/error.hpp"
 #include "scanloom/model/heightmap/heightmap.hpp"
-#include "scanloom/ops/scale.hpp"
+#include "scanloom/model/scale.hpp"
 
 namespace scanloom {
 namespace {

@@ -5,6 +5,7 @@
 #include <bitset>
 #include <memory>
 
+#include "scanloom/model/common_palette.hpp"
 #include "scanloom/model/pixels.hpp"
 
 namespace scanloom {
@@ -55,15 +56,12 @@ bool note_alpha(int alpha, int opaque, ColorCensus& census) {
   return alpha != 0;
 }
 
-ColorCensus census_of_indices(const std::vector<Frame>& frames) {
-  std::array<bool, 256> used{};
-  for (const Frame& frame : frames) {
-    for (const uint8_t index : frame.image.bytes()) used[index] = true;
-  }
+ColorCensus census_of_indices(const std::vector<Frame>& frames, const Palette& palette) {
+  std::bitset<256> used;
+  for (const Frame& frame : frames) used |= indices_in_use(frame.image);
   ColorCensus census{.indices = std::vector<int>()};
-  const Palette& palette = frames.front().image.palette();
   for (int index = 0; index < palette.size(); ++index) {
-    if (!used.at(index)) continue;
+    if (!used[index]) continue;
     census.indices->push_back(index);
     if (note_alpha(palette.colors[index].a, 255, census)) ++census.colors;
   }
@@ -93,10 +91,8 @@ void count_16_bit_colors(const Image& image, DistinctColors& distinct, ColorCens
 }  // namespace
 
 ColorCensus take_color_census(const std::vector<Frame>& frames) {
-  const auto shares_palette = [&](const Frame& frame) {
-    return frame.image.indexed() && frame.image.palette() == frames.front().image.palette();
-  };
-  if (!frames.empty() && std::ranges::all_of(frames, shares_palette)) return census_of_indices(frames);
+  if (const std::optional<Palette> palette = common_palette(frames))
+    return census_of_indices(frames, *palette);
   ColorCensus census;
   DistinctColors distinct;
   for (const Frame& frame : frames) {

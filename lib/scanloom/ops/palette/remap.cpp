@@ -6,9 +6,9 @@
 
 #include "scanloom/model/color_depth.hpp"
 #include "scanloom/model/pixels.hpp"
+#include "scanloom/ops/palette/color_key.hpp"
 #include "scanloom/ops/palette/shared_palette.hpp"
 #include "scanloom/ops/palette/six_bit_merge.hpp"
-#include "scanloom/ops/palette/transparent_index.hpp"
 
 namespace scanloom {
 namespace {
@@ -86,22 +86,6 @@ std::optional<std::string> zero_entry_warning(const Image& image, const PaletteM
       pixel->x, pixel->y, color_text(image.color_at(*pixel)), color_text(*stand_in));
 }
 
-class RemappedRows : public RowSource {
- public:
-  RemappedRows(RowSource& source, const PaletteMapper& mapper)
-      : source_(source),
-        mapper_(mapper),
-        layout_{source.layout().size, PixelKind::indexed, 8, mapper_.palette()} {}
-
-  [[nodiscard]] const ImageLayout& layout() const override { return layout_; }
-  Image read_band(int band) override { return mapper_.map_band(source_.read_band(band), band * band_rows); }
-
- private:
-  RowSource& source_;
-  const PaletteMapper& mapper_;
-  ImageLayout layout_;
-};
-
 }  // namespace
 
 std::vector<Frame> remap_frames(std::vector<Frame> frames, const TargetPalette& target, Diagnostics& warnings,
@@ -139,7 +123,9 @@ bool can_remap_in_bands(const ImageLayout& layout, const TargetPalette& target) 
 }
 
 std::unique_ptr<RowSource> remapped_rows(RowSource& source, const TargetPalette& target) {
-  return std::make_unique<RemappedRows>(source, target.mapper(false));
+  const PaletteMapper& mapper = target.mapper(false);
+  return rows_from({source.layout().size, PixelKind::indexed, 8, mapper.palette()},
+                   [&](int band) { return mapper.map_band(source.read_band(band), band * band_rows); });
 }
 
 std::optional<std::string> translucency_warning(const Image& image, std::string_view become) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "scanloom/base/limits.hpp"
+#include "scanloom/model/common_palette.hpp"
 #include "scanloom/model/pixels.hpp"
 #include "scanloom/ops/sheet/tile_layout.hpp"
 
@@ -15,9 +16,9 @@ Rect area_around_anchor(const Frame& frame) {
 }
 
 Image blank_tile_sheet(const std::vector<Frame>& frames, Size size) {
-  const Palette& palette = frames[0].image.palette();
+  const Palette palette = common_palette(frames).value_or(Palette{});
   const std::optional<int> clear = palette.transparent_index();
-  if (!clear || !on_one_palette(frames)) return filled_image(size, clear_color);
+  if (!clear) return filled_image(size, clear_color);
   Image sheet({size, PixelKind::indexed, 8, palette});
   std::ranges::fill(sheet.bytes(), *clear);
   return sheet;

@@ -11,6 +11,7 @@
 #include "scanloom/base/limits.hpp"
 #include "scanloom/base/path.hpp"
 #include "scanloom/base/text.hpp"
+#include "scanloom/model/common_palette.hpp"
 #include "scanloom/model/pixels.hpp"
 
 namespace scanloom {
@@ -73,42 +74,6 @@ std::vector<Tag> name_animations(std::vector<Tag> series, const std::vector<Sour
   return all;
 }
 
-/// The longest of the palettes, if all the frames are indexed and mean the same colours by their indices.
-std::optional<Palette> palette_of_all(const std::vector<Frame>& frames) {
-  const Palette& longest = std::ranges::max_element(frames, {}, [](const Frame& frame) {
-                             return frame.image.palette().size();
-                           })->image.palette();
-  const auto shares = [&](const Frame& frame) {
-    return frame.image.indexed() && same_entries(frame.image.palette(), longest);
-  };
-  return std::ranges::all_of(frames, shares) ? std::optional(longest) : std::nullopt;
-}
-
-/// Gives each entry the alpha that it has in the frames that use it, or else the lowest that it has in any.
-/// Warns and returns false when two of its users disagree.
-bool merge_palette_alphas(Palette& palette, const std::vector<Frame>& frames, Diagnostics& diagnostics) {
-  std::array<const Frame*, limits::palette_colors> first_user{};
-  for (const Frame& frame : frames) {
-    std::array<bool, limits::palette_colors> used{};
-    for (const uint8_t index : frame.image.bytes()) used[index] = true;
-    for (int i = 0; i < frame.image.palette().size(); ++i) {
-      const uint8_t alpha = frame.image.palette().colors[i].a;
-      uint8_t& merged = palette.colors[i].a;
-      if (first_user[i] == nullptr) {
-        merged = used[i] ? alpha : std::min(merged, alpha);
-        if (used[i]) first_user[i] = &frame;
-      } else if (used[i] && alpha != merged) {
-        diagnostics.warn(
-            fmt::format("index {0} has alpha {1} in frame {2} but {3} in {4}, so the sheet is RGBA; "
-                        "--transparent {0} keeps it indexed",
-                        i, merged, first_user[i]->name, alpha, frame.name));
-        return false;
-      }
-    }
-  }
-  return true;
-}
-
 }  // namespace
 
 Sprite gather_atlas_frames(std::vector<AtlasSource> sources, const std::string& atlas_name) {
@@ -137,10 +102,15 @@ Sprite gather_atlas_frames(std::vector<AtlasSource> sources, const std::string& 
 }
 
 void unify_frame_pixels(std::vector<Frame>& frames, Diagnostics& diagnostics) {
-  std::optional<Palette> palette = palette_of_all(frames);
-  if (palette && merge_palette_alphas(*palette, frames, diagnostics)) {
-    for (Frame& frame : frames) frame.image.palette() = *palette;
-    return;
+  std::optional<AlphaClash> clash;
+  if (adopt_common_palette(frames, &clash)) return;
+  if (clash) {
+    const auto alpha_in = [&](size_t frame) { return frames[frame].image.palette().colors[clash->index].a; };
+    diagnostics.warn(
+        fmt::format("index {0} has alpha {1} in frame {2} but {3} in {4}, so the sheet is RGBA; "
+                    "--transparent {0} keeps it indexed",
+                    clash->index, alpha_in(clash->first), frames[clash->first].name, alpha_in(clash->second),
+                    frames[clash->second].name));
   }
   const auto deep = std::ranges::find(frames, 16, [](const Frame& frame) { return frame.image.depth(); });
   if (deep != frames.end()) {

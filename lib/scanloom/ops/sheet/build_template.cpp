@@ -6,6 +6,7 @@
 
 #include "scanloom/base/error.hpp"
 #include "scanloom/base/limits.hpp"
+#include "scanloom/model/common_palette.hpp"
 #include "scanloom/model/pixels.hpp"
 #include "scanloom/model/sheet/template_reading.hpp"
 #include "scanloom/model/sprite.hpp"
@@ -104,8 +105,8 @@ std::optional<int> entry_for_key(int key, Palette& palette, const TakenIndices& 
   return palette.size() - 1;
 }
 
-std::optional<TemplateColors> keys_in_palette(const std::vector<Frame>& tiles, TakenColors colors) {
-  Palette palette = tiles[0].image.palette();
+std::optional<TemplateColors> keys_in_palette(const std::vector<Frame>& tiles, Palette palette,
+                                              TakenColors colors) {
   TakenIndices indices = visible_indices(tiles);
   TemplateColors chosen{};
   for (int key = 0; key < template_keys; ++key) {
@@ -123,8 +124,9 @@ std::optional<TemplateColors> keys_in_palette(const std::vector<Frame>& tiles, T
 
 TemplateColors choose_template_colors(const std::vector<Frame>& tiles) {
   TakenColors colors(tiles);
-  if (on_one_palette(tiles)) {
-    if (const std::optional<TemplateColors> indexed = keys_in_palette(tiles, colors)) return *indexed;
+  if (const std::optional<Palette> palette = common_palette(tiles)) {
+    if (const std::optional<TemplateColors> indexed = keys_in_palette(tiles, *palette, colors))
+      return *indexed;
   }
   TemplateColors chosen{};
   std::ranges::transform(customary_keys, chosen.keys.begin(),

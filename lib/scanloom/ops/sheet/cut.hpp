@@ -13,10 +13,6 @@ namespace scanloom {
 /// The cells of each frame, by rows. A frame that is no whole number of cells is an Error.
 std::vector<Frame> cut_grid(const std::vector<Frame>& frames, Size cell);
 
-/// The picture with alpha 0 wherever it has exactly the colour `key`, which those pixels keep. An indexed
-/// picture keeps its indices; any other becomes RGBA at its own depth.
-Image with_color_key(Image image, Rgba key);
-
 /// One anchored frame for each tile of `sheet`, whose picture is `image`.
 Sprite cut_tiles(const Image& image, const TileSheet& sheet);
 

@@ -11,10 +11,4 @@ int columns_without_spares(int tiles) {
   return columns;
 }
 
-bool on_one_palette(const std::vector<Frame>& frames) {
-  return std::ranges::all_of(frames, [&](const Frame& frame) {
-    return frame.image.indexed() && frame.image.palette().colors == frames[0].image.palette().colors;
-  });
-}
-
 }  // namespace scanloom

@@ -10,7 +10,4 @@ namespace scanloom {
 /// and gives no more rows than columns.
 int columns_without_spares(int tiles);
 
-/// Whether all are indexed, with the same entries.
-bool on_one_palette(const std::vector<Frame>& frames);
-
 }  // namespace scanloom

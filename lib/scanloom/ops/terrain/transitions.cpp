@@ -6,28 +6,12 @@
 
 #include "scanloom/base/hash.hpp"
 #include "scanloom/base/limits.hpp"
+#include "scanloom/model/common_palette.hpp"
 #include "scanloom/model/pixels.hpp"
+#include "scanloom/ops/terrain/terrain_tilesets.hpp"
 
 namespace scanloom {
 namespace {
-
-using IndicesInUse = std::array<bool, limits::palette_colors>;
-
-/// The longest palette, with each index in use as opaque as its textures have it. Nothing when they disagree.
-std::optional<Palette> merged_texture_palette(const std::vector<Image>& textures, IndicesInUse& used) {
-  Palette merged =
-      std::ranges::max(textures, {}, [](const Image& t) { return t.palette().size(); }).palette();
-  for (const Image& texture : textures) {
-    if (!same_entries(texture.palette(), merged)) return std::nullopt;
-    for (const uint8_t index : texture.bytes()) {
-      const Rgba color = texture.palette().colors[index];
-      if (used[index] && merged.colors[index] != color) return std::nullopt;
-      merged.colors[index] = color;
-      used[index] = true;
-    }
-  }
-  return merged;
-}
 
 Image blank_sheet(const Image& texture, Size tile, int64_t columns, int64_t rows) {
   limits::check_image_size(columns * tile.w, rows * tile.h);
@@ -45,11 +29,15 @@ EdgeStyle edge_style_of(const SheetRecipe& recipe, Neighbours around) {
 }  // namespace
 
 std::optional<std::vector<Image>> on_shared_palette(std::vector<Image> textures) {
-  if (!std::ranges::all_of(textures, &Image::indexed)) return std::nullopt;
-  IndicesInUse used{};
-  std::optional<Palette> palette = merged_texture_palette(textures, used);
+  std::vector<const Image*> images;
+  images.reserve(textures.size());
+  for (const Image& texture : textures) images.push_back(&texture);
+  std::optional<Palette> palette = common_palette(images);
   if (!palette) return std::nullopt;
-  const auto unused = static_cast<int>(std::ranges::find(used, false) - used.begin());
+  std::bitset<256> used;
+  for (const Image& texture : textures) used |= indices_in_use(texture);
+  int unused = 0;
+  while (unused < limits::palette_colors && used[unused]) ++unused;
   if (!palette->transparent_index() && unused < limits::palette_colors) {
     if (unused == palette->size()) palette->colors.emplace_back();
     palette->colors[unused].a = 0;
@@ -98,6 +86,25 @@ Image stacked_sheets(const TerrainSet& set, const Image& bases, const std::vecto
   for (int n = 0; n < std::ssize(sheets); ++n)
     paste(sheets[n], stack, {0, stack_row(set, n + 1) * set.tile.h});
   return stack;
+}
+
+TerrainSheets terrain_sheets(TerrainSet set, const std::vector<std::string>& names,
+                             const std::vector<Image>& textures, std::vector<SheetRecipe> recipes,
+                             Workers& workers) {
+  const TileShape shape{textures[0].size(), set.iso};
+  set.terrains = {{names[0]}};
+  for (size_t n = 1; n < names.size(); ++n) {
+    set.variants = std::max(set.variants, recipes[n - 1].variants);
+    set.terrains.push_back({names[n], names[n] + ".png"});
+  }
+  limits::check(stack_grid(set).area() * shape.size().area(), limits::image_pixels,
+                "pixels in all the tiles");
+  TerrainSheets made{std::move(set), base_tiles(textures, shape), std::vector<Image>(recipes.size())};
+  workers.for_each(recipes.size(), [&](size_t n) {
+    recipes[n].variants = made.set.variants;
+    made.sheets[n] = transition_sheet(textures[n + 1], recipes[n]);
+  });
+  return made;
 }
 
 }  // namespace scanloom

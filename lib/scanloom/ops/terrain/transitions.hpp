@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "scanloom/base/workers.hpp"
+#include "scanloom/model/map/terrain_set.hpp"
 #include "scanloom/ops/terrain/tile_paint.hpp"
 
 namespace scanloom {
@@ -38,5 +40,18 @@ Image base_tiles(const std::vector<Image>& textures, TileShape shape);
 
 /// The base tiles, wrapped to the sheets' width, above every sheet in order.
 Image stacked_sheets(const TerrainSet& set, const Image& bases, const std::vector<Image>& sheets);
+
+struct TerrainSheets {
+  /// Its paths are file names.
+  TerrainSet set;
+  Image bases = {};
+  /// For each terrain but the lowest.
+  std::vector<Image> sheets = {};
+};
+
+/// Fills `set` with a terrain for each name and texture, and draws them. The lowest has no recipe.
+TerrainSheets terrain_sheets(TerrainSet set, const std::vector<std::string>& names,
+                             const std::vector<Image>& textures, std::vector<SheetRecipe> recipes,
+                             Workers& workers);
 
 }  // namespace scanloom

@@ -3,12 +3,10 @@
 #include <optional>
 #include <string_view>
 
+#include "scanloom/model/pixels.hpp"
 #include "scanloom/render/draw/texture.hpp"
 
 namespace scanloom {
-
-/// All but `alpha` work on RGB, ignore opacity and leave opaque pixels. `copy` writes clear pixels too.
-enum class Blend : uint8_t { alpha, copy, bit_and, bit_or, bit_xor };
 
 /// Applied in this order.
 struct Flips {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "scanloom/model/common_palette.hpp"
 #include "scanloom/model/pixels.hpp"
 
 namespace scanloom {
@@ -39,18 +40,14 @@ void Texture::measure() {
 }
 
 std::optional<Palette> shared_palette(std::span<const Texture* const> textures) {
-  std::optional<Palette> shared;
+  std::vector<PaletteUse> uses;
   for (const Texture* texture : textures) {
-    const Palette& own = texture->palette();
-    if (own.colors.empty() || texture->alpha_kind() == AlphaKind::translucent) return std::nullopt;
-    if (!shared) shared = own;
-    if (!same_entries(*shared, own)) return std::nullopt;
-    for (int i = 0; i < own.size(); ++i) {
-      if (i == shared->size()) shared->colors.push_back(own.colors[i]);
-      shared->colors[i].a = std::max(shared->colors[i].a, own.colors[i].a);
-    }
+    if (texture->alpha_kind() == AlphaKind::translucent) return std::nullopt;
+    // Transparent pixels are never drawn, so only the opaque entries count.
+    PaletteUse& use = uses.emplace_back(PaletteUse{&texture->palette(), {}});
+    for (int i = 0; i < use.palette->size(); ++i) use.used[i] = use.palette->colors[i].a == 255;
   }
-  return shared;
+  return common_palette(uses);
 }
 
 }  // namespace scanloom

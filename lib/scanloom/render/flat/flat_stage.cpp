@@ -11,8 +11,6 @@
 namespace scanloom {
 namespace {
 
-static_assert(static_cast<Blend>(FlatSprite::Blend::bit_xor) == Blend::bit_xor, "both list the same blends");
-
 /// Rounds down. What has moved past the limit of coordinates stays there.
 Point whole_pixel_of(RealPoint position) {
   const auto whole = [](double value) {
@@ -124,7 +122,7 @@ DrawItem FlatStage::sprite_item(size_t position, int64_t time) const {
   const Point place = place_of(sprite, time);
   DrawItem item{&texture_of(frame), Rect::at(place - flat_anchor_of(sprite, frame), frame.image->size())};
   item.flips = {false, sprite.flip_h, sprite.flip_v};
-  item.blend = static_cast<Blend>(sprite.blend);
+  item.blend = sprite.blend;
   item.opacity = sprite.opacity;
   item.feet = sprite.anchor || frame.anchor ? place.y : item.area.bottom();
   item.label = labels_[position];

@@ -48,8 +48,7 @@ std::vector<const Texture*> textures_on_stage(const FlatStage& stage) {
 }
 
 bool sprite_mixes_colors(const FlatStage& stage, const FlatSprite& sprite) {
-  if (sprite.blend != FlatSprite::Blend::copy)
-    return sprite.blend != FlatSprite::Blend::alpha || sprite.opacity != 255;
+  if (sprite.blend != Blend::copy) return sprite.blend != Blend::alpha || sprite.opacity != 255;
   return std::ranges::any_of(stage.art().clips[sprite.clip].frames(), [&](const ClipFrame& frame) {
     return stage.texture_of(frame).alpha_kind() != AlphaKind::opaque;
   });

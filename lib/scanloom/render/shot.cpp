@@ -1,15 +1,21 @@
-#include "scanloom/commands/render/render_causes.hpp"
+#include "scanloom/render/shot.hpp"
 
 #include <algorithm>
 #include <map>
 
 #include "scanloom/base/limits.hpp"
-#include "scanloom/base/path.hpp"
-#include "scanloom/commands/render/render_job.hpp"
-#include "scanloom/commands/render/render_shot.hpp"
+#include "scanloom/render/draw/backdrop.hpp"
+#include "scanloom/render/labels/cell_grid.hpp"
 
 namespace scanloom {
 namespace {
+
+/// Along one axis, the view's pixel under each pixel of a frame.
+std::vector<int> view_samples(int start, int length, int scaled_length, double factor) {
+  std::vector<int> samples = nearest_samples(length, scaled_length, factor);
+  for (int& sample : samples) sample += start;
+  return samples;
+}
 
 Rect box_of_changes(const Grid<uint8_t>& changed, Rect within) {
   Rect box;
@@ -48,7 +54,23 @@ std::vector<Cause> causes_in_frame(const RenderShot& shot, int64_t time, const G
   return causes;
 }
 
-/// The causes in `moments`, whose frames lie side by side in `changed`.
+}  // namespace
+
+std::unique_ptr<RowSource> RenderShot::frame_rows(const Moment& moment) const {
+  std::unique_ptr<RowSource> rows = view->draw(area, moment.time);
+  if (background) rows = over_backdrop(std::move(rows), *background);
+  rows = scale_rows(std::move(rows), scale);
+  if (grid == nullptr) return rows;
+  return with_cell_grid(std::move(rows), *grid, view_samples(area.x, area.w, frame_size().w, scale.x),
+                        view_samples(area.y, area.h, frame_size().h, scale.y));
+}
+
+bool RenderShot::fits_a_gif() const {
+  const Size size = frame_size();
+  return std::max(size.w, size.h) <= limits::gif_side &&
+         size.area() * std::ssize(moments) <= limits::image_pixels;
+}
+
 std::vector<Cause> causes_side_by_side(const RenderShot& shot, std::span<const Moment> moments,
                                        const Grid<uint8_t>& changed) {
   const Size size = shot.frame_size();
@@ -64,34 +86,6 @@ std::vector<Cause> causes_side_by_side(const RenderShot& shot, std::span<const M
   }
   std::ranges::stable_sort(all, std::greater{}, &Cause::pixels);
   return all;
-}
-
-/// Whether `output` could be one of the subject's, which is known without opening it.
-bool may_have_rendered(const RenderSubject& subject, const RenderOptions& options,
-                       const std::string& output) {
-  if (!options.series) return normal_path(subject.output) == output;
-  return output.starts_with(without_extension(normal_path(subject.output)));
-}
-
-}  // namespace
-
-std::vector<Cause> render_causes(const Job& job, Context& context, const std::string& output,
-                                 const Grid<uint8_t>& changed, int frame) {
-  const auto* render = dynamic_cast<const RenderJob*>(&job);
-  if (render == nullptr) return {};
-  RenderOptions options = render->options();
-  options.validate(job.output);
-  const std::string wanted = normal_path(output);
-  for (const RenderSubject& subject : list_render_subjects(context.files, job.inputs, job.output, options)) {
-    if (!may_have_rendered(subject, options, wanted)) continue;
-    const RenderShot shot = set_up_shot(context.loader, subject, options);
-    if (options.filmstrip) return causes_side_by_side(shot, shot.moments, changed);
-    for (int i = 0; i < std::ssize(shot.moments); ++i) {
-      if (options.series ? normal_path(series_frame_path(subject, i)) == wanted : i == frame)
-        return causes_side_by_side(shot, {&shot.moments[i], 1}, changed);
-    }
-  }
-  return {};
 }
 
 }  // namespace scanloom

@@ -1,4 +1,4 @@
-#include "scanloom/ops/palette/transparent_index.hpp"
+#include "scanloom/ops/palette/color_key.hpp"
 
 #include <fmt/core.h>
 
@@ -8,13 +8,32 @@
 
 #include "scanloom/base/error.hpp"
 #include "scanloom/model/color_depth.hpp"
+#include "scanloom/model/pixels.hpp"
+#include "scanloom/model/wide_color.hpp"
 #include "scanloom/ops/palette/color_search.hpp"
-#include "scanloom/ops/sheet/cut.hpp"
 
 namespace scanloom {
 namespace {
 
-void make_index_transparent(Image& image, int index) {
+void clear_keyed_colors(std::span<Rgba> colors, Rgba key) {
+  for (Rgba& color : colors) color.a = color == key ? 0 : color.a;
+}
+
+/// The key is matched against the high bytes, as Image::color_at gives them.
+Image with_wide_color_key(const Image& image, Rgba key) {
+  Image keyed({image.size(), PixelKind::rgba, 16});
+  std::vector<WideColor> row(image.width());
+  for (int y = 0; y < image.height(); ++y) {
+    pixels_to_wide(image.layout(), image.row(y), row);
+    for (int x = 0; x < image.width(); ++x) {
+      if (image.color_at({x, y}) == key) row[x].a = 0;
+    }
+    wide_to_pixels(row, keyed.row(y));
+  }
+  return keyed;
+}
+
+void clear_other_transparency(Image& image, int index) {
   if (!image.indexed()) {
     throw Error(fmt::format("--transparent {} is an index, and this picture is truecolour", index))
         .hint("give a colour, such as --transparent '#ff00ff'");
@@ -25,7 +44,6 @@ void make_index_transparent(Image& image, int index) {
         fmt::format("--transparent {} is past the palette's last index, {}", index, palette.size() - 1));
   }
   for (Rgba& color : palette.colors) color.a = color.a == 0 ? 255 : color.a;
-  palette.colors[index].a = 0;
 }
 
 void warn_unless_entry(const Palette& palette, Rgba key, Diagnostics& warnings) {
@@ -56,10 +74,30 @@ void warn_of_nudged_key(const Image& image, Rgba key, Diagnostics& warnings) {
 
 }  // namespace
 
+Image with_color_key(Image image, const ColorKey& given) {
+  if (const int* index = std::get_if<int>(&given)) {
+    if (!image.indexed()) {
+      throw Error(fmt::format("index {} cannot be transparent in an image with no palette", *index))
+          .hint("give a colour");
+    }
+    if (*index < image.palette().size()) image.palette().colors[*index].a = 0;
+    return image;
+  }
+  const Rgba key = std::get<Rgba>(given);
+  if (image.depth() == 16) return with_wide_color_key(image, key);
+  if (image.indexed()) {
+    clear_keyed_colors(image.palette().colors, key);
+    return image;
+  }
+  if (image.kind() != PixelKind::rgba) image = to_rgba(image);
+  for (int y = 0; y < image.height(); ++y) clear_keyed_colors(image.rgba_row(y), key);
+  return image;
+}
+
 Image with_transparent_key(Image image, const ColorKey& key, Diagnostics& warnings) {
   if (const int* index = std::get_if<int>(&key)) {
-    make_index_transparent(image, *index);
-    return image;
+    clear_other_transparency(image, *index);
+    return with_color_key(std::move(image), key);
   }
   const Rgba color = at_depth(std::get<Rgba>(key).with_alpha(255), image.palette().bits);
   if (image.indexed()) {

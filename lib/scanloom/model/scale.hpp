@@ -24,9 +24,6 @@ Size scaled_size(Size size, Scale scale);
 /// first, as in tmxrasterizer.
 std::vector<int> nearest_samples(int source_length, int scaled_length, double factor);
 
-/// The picture stretched to `size`.
-Image scale_nearest(const Image& image, Size size);
-
 /// Scales band by band, holding only the source bands in use. Bands that no row needs are never read.
 std::unique_ptr<RowSource> scale_rows(std::unique_ptr<RowSource> source, Scale scale);
 

@@ -1,12 +1,7 @@
-#include "scanloom/formats/report/comparison_page.hpp"
-
-namespace scanloom {
+"use strict";
 
 // A canvas would give no indices, only 8 bits, and translucent colours rounded by premultiplying. So the page
 // decodes a PNG itself when the pointer first rests on it.
-std::string_view comparison_page_png_script() {
-  return R"js(
-"use strict";
 function pngChunks(dataUrl) {
   const text = atob(dataUrl.slice(dataUrl.indexOf(",") + 1));
   const bytes = new Uint8Array(text.length), view = new DataView(bytes.buffer), chunks = {};
@@ -54,10 +49,7 @@ async function readPng(dataUrl) {
     return { samples: [...color.map(sample), channels % 2 ? full : sample(channels - 1)], digits: bits / 4 };
   };
 }
-)js";
-}
 
-constexpr std::string_view viewer_script = R"js(
 const one = (selector, root = document) => root.querySelector(selector);
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
@@ -182,10 +174,3 @@ addEventListener("pointermove", pointAt);
 addEventListener("scroll", scrollTogether, true);
 addEventListener("keydown", pressKey);
 applyControls();
-)js";
-
-std::string_view comparison_page_script() {
-  return viewer_script;
-}
-
-}  // namespace scanloom

@@ -1,4 +1,4 @@
-#include "scanloom/ops/scale.hpp"
+#include "scanloom/model/scale.hpp"
 
 #include <atomic>
 #include <cmath>
@@ -103,17 +103,6 @@ std::vector<int> nearest_samples(int source_length, int scaled_length, double fa
     samples[i] = static_cast<int>(std::min(std::ceil((i + 0.5) / factor) - 1, source_length - 1.0));
   }
   return samples;
-}
-
-Image scale_nearest(const Image& image, Size size) {
-  Image scaled(image.layout().resized(size));
-  const auto samples = [](int from, int to) {
-    return nearest_samples(from, to, static_cast<double>(to) / from);
-  };
-  const std::vector<int> columns = samples(image.width(), size.w);
-  const std::vector<int> rows = samples(image.height(), size.h);
-  for (int y = 0; y < size.h; ++y) gather_row_pixels(image.row(rows[y]), columns, scaled.row(y));
-  return scaled;
 }
 
 std::unique_ptr<RowSource> scale_rows(std::unique_ptr<RowSource> source, Scale scale) {

@@ -1,10 +1,12 @@
-#include "scanloom/commands/diff/compare_findings.hpp"
+#include "scanloom/ops/compare/judge.hpp"
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <functional>
 
 #include "scanloom/base/text.hpp"
+#include "scanloom/ops/palette/swatch.hpp"
 
 namespace scanloom {
 namespace {
@@ -35,8 +37,7 @@ Size compared_size(const ComparedFrame& frame) {
   return frame.rows->layout().size;
 }
 
-}  // namespace
-
+/// The differences that no tolerance forgives: size, number of frames or entries, and timing.
 std::vector<std::string> shape_findings(const ComparedFile& expected, const ComparedFile& actual) {
   if (expected.palette_entries != actual.palette_entries) {
     return {fmt::format("the number of entries was {} and is {}", expected.palette_entries,
@@ -61,6 +62,7 @@ std::vector<std::string> shape_findings(const ComparedFile& expected, const Comp
   return findings;
 }
 
+/// `frames` are those of an animation that have changes. Without `has_colors`, only indices were compared.
 std::vector<std::string> pixel_findings(const PixelChanges& changes, const std::vector<int>& frames,
                                         bool has_colors) {
   const Rect box = changes.box;
@@ -85,6 +87,62 @@ std::string entry_finding(const PixelChanges& changes) {
   const int first = changes.first.y * palette_picture_columns + changes.first.x;
   return changes.pixels == 1 ? fmt::format("entry {} differs", first)
                              : fmt::format("{} entries differ, from entry {} on", changes.pixels, first);
+}
+
+/// Adds up the changes of every frame. A frame that only one file has is all change.
+PixelChanges compare_frames(const OpenPair& files, const PixelRules& rules, Workers& workers,
+                            std::vector<int>& changed_frames) {
+  const size_t count = std::max(files.expected.frames.size(), files.actual.frames.size());
+  std::vector<PixelChanges> frames(count);
+  workers.for_each(count, [&](size_t index) {
+    const int frame = static_cast<int>(index);
+    frames[frame] = compare_rows(files.expected.rows(frame), files.actual.rows(frame), rules, workers);
+  });
+  PixelChanges changes;
+  for (size_t frame = 0; frame < count; ++frame) {
+    changes.add(frames[frame]);
+    if (count > 1 && frames[frame].pixels > 0) changed_frames.push_back(static_cast<int>(frame));
+  }
+  return changes;
+}
+
+}  // namespace
+
+RowSource& ComparedFile::rows(int frame) const {
+  static const std::unique_ptr<RowSource> nothing = rows_of(std::make_shared<const Image>());
+  return frame < std::ssize(frames) ? *frames[frame].rows : *nothing;
+}
+
+ComparedFrame frame_in_memory(Image image, int duration) {
+  return {rows_of(std::make_shared<const Image>(std::move(image))), duration};
+}
+
+ComparedFile palette_to_compare(Palette palette) {
+  ComparedFile file{{}, palette.size()};
+  // The pixels after the last entry are transparent, and a short palette still fills its row.
+  while (palette.size() % palette_picture_columns != 0) palette.colors.push_back(clear_color);
+  file.frames.push_back(frame_in_memory(palette_swatch(palette, palette_picture_columns, 1)));
+  return file;
+}
+
+Comparison judge(const OpenPair& files, Compared what, const PixelRules& rules, int max_pixels,
+                 Workers& workers) {
+  Comparison result;
+  const PixelChanges changes = compare_frames(files, rules, workers, result.frames);
+  result.pixels = changes.pixels;
+  result.box = changes.box;
+  result.first = changes.first;
+  result.findings = shape_findings(files.expected, files.actual);
+  const bool same_shape = result.findings.empty();
+  if (!same_shape || changes.pixels > max_pixels) result.verdict = Verdict::changed;
+  if (changes.pixels == 0) return result;
+  if (what != Compared::palette_entries) {
+    std::ranges::move(pixel_findings(changes, result.frames, what == Compared::colors),
+                      std::back_inserter(result.findings));
+  } else if (same_shape) {
+    result.findings.push_back(entry_finding(changes));
+  }
+  return result;
 }
 
 }  // namespace scanloom

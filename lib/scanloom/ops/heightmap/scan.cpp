@@ -1,14 +1,62 @@
-#include "scanloom/load/heightmaps.hpp"
+#include "scanloom/ops/heightmap/scan.hpp"
+
+#include <zlib.h>
 
 #include <mutex>
+#include <span>
+#include <vector>
 
+#include "scanloom/base/byte_io.hpp"
+#include "scanloom/base/hash.hpp"
+#include "scanloom/model/heightmap/heightmap.hpp"
 #include "scanloom/model/pixels.hpp"
 #include "scanloom/ops/heightmap/block_rows.hpp"
-#include "scanloom/ops/heightmap/digest.hpp"
 #include "scanloom/ops/heightmap/thumbnail.hpp"
 
 namespace scanloom {
 namespace {
+
+// A map's identity, from its RGBA8 rows with every fully transparent pixel 0,0,0,0. SIZE is the width, then
+// the height, as little-endian 32-bit numbers.
+//   crc   zlib's CRC-32 of SIZE, then the rows from the top
+//   hash  XXH3-128 of SIZE, then of each row's own XXH3-128 as its high, then its low little-endian half
+
+/// Takes a map's rows in any order, from any thread.
+class HeightmapDigest {
+ public:
+  explicit HeightmapDigest(Size size) : size_(size), rows_(size.h) {}
+
+  void add_row(int y, std::span<const Rgba> colors);
+  /// Once every row has been added.
+  [[nodiscard]] HeightmapIdentity identity() const;
+
+ private:
+  struct Row {
+    uint32_t crc = 0;
+    Hash hash;
+  };
+
+  Size size_;
+  std::vector<Row> rows_;
+};
+
+void HeightmapDigest::add_row(int y, std::span<const Rgba> colors) {
+  const ByteView bytes(reinterpret_cast<const uint8_t*>(colors.data()), colors.size_bytes());
+  rows_[y] = {crc32_of(bytes), hash_of(bytes)};
+}
+
+HeightmapIdentity HeightmapDigest::identity() const {
+  ByteWriter hashed;
+  hashed.u32(size_.w);
+  hashed.u32(size_.h);
+  uint32_t crc = crc32_of(hashed.view());
+  for (const Row& row : rows_) {
+    crc = crc32_combine(crc, row.crc, static_cast<z_off_t>(sizeof(Rgba)) * size_.w);
+    hashed.u64(row.hash.high);
+    hashed.u64(row.hash.low);
+  }
+  return {size_, crc, hash_of(hashed.view()).hex()};
+}
 
 class HeightmapScanner {
  public:
@@ -75,13 +123,6 @@ class HeightmapScanner {
 };
 
 }  // namespace
-
-std::unique_ptr<RowSource> open_heightmap_rows(Loader& loader, const std::string& path, int max_side,
-                                               const ImageReadOptions& options) {
-  std::unique_ptr<RowSource> rows = open_rows(loader, path, options);
-  in_file(path, [&] { check_heightmap_size(rows->layout().size, max_side); });
-  return rows;
-}
 
 HeightmapScan scan_heightmap(RowSource& picture, const ScanRequest& request, Workers& workers) {
   HeightmapScanner scanner(picture.layout().size, request);

@@ -3,7 +3,7 @@
 #include <memory>
 #include <string>
 
-#include "scanloom/load/images.hpp"
+#include "scanloom/base/workers.hpp"
 #include "scanloom/model/grid.hpp"
 #include "scanloom/model/heightmap/heightmap.hpp"
 #include "scanloom/model/rows.hpp"
@@ -30,10 +30,6 @@ struct HeightmapScan {
   Grid<Rgba> colors;
   Grid<uint16_t> fine_heights;
 };
-
-/// The rows of a picture whose size suits a map.
-std::unique_ptr<RowSource> open_heightmap_rows(Loader& loader, const std::string& path, int max_side,
-                                               const ImageReadOptions& options = {});
 
 /// Learns all there is to know of a map in one parallel pass over its bands.
 HeightmapScan scan_heightmap(RowSource& picture, const ScanRequest& request, Workers& workers);

@@ -1,0 +1,73 @@
+#include "scanloom/formats/map/map_formats.hpp"
+
+#include <algorithm>
+
+#include "scanloom/formats/map/tiled/tiled_reader.hpp"
+#include "scanloom/formats/map/tiled/tiled_writer.hpp"
+
+namespace scanloom {
+namespace {
+
+using Content = MapFormat::Content;
+
+template <TiledSyntax Syntax>
+std::vector<MapFormat::File> encode_tiled_files(const TileMap& map, const std::string& path) {
+  return {{path, encode_tiled_map(map, Syntax)}};
+}
+
+bool is_xml_tileset(Content content) {
+  const std::string_view text = as_text(content.bytes);
+  return looks_like_xml(content.bytes) &&
+         text.substr(0, text.find("<map")).find("<tileset") != std::string_view::npos;
+}
+
+const MapFormat* format_with(std::string_view MapFormat::*field, std::string_view extension) {
+  const auto found = std::ranges::find(map_formats(), extension, field);
+  return extension.empty() || found == map_formats().end() ? nullptr : &*found;
+}
+
+}  // namespace
+
+const std::vector<MapFormat>& map_formats() {
+  static const std::vector<MapFormat> formats{
+      {.name = "tmx",
+       .extension = ".tmx",
+       .holds_map = [](Content content) { return looks_like_xml(content.bytes) && !is_xml_tileset(content); },
+       .decode = [](Content content,
+                    Diagnostics& warnings) { return decode_tiled_map(content.bytes, warnings); },
+       .encode = encode_tiled_files<TiledSyntax::xml>,
+       .tileset_extension = ".tsx",
+       .holds_tileset = is_xml_tileset,
+       .decode_tileset = decode_tiled_tileset,
+       .encode_tileset =
+           [](const Tileset& tileset) { return encode_tiled_tileset(tileset, TiledSyntax::xml); }},
+      {.name = "tmj",
+       .extension = ".tmj",
+       .holds_map = [](Content content) { return content.json != nullptr && is_tiled_map(*content.json); },
+       .decode =
+           [](Content content, Diagnostics& warnings) {
+             return content.json != nullptr ? decode_tiled_map(*content.json, warnings)
+                                            : decode_tiled_map(content.bytes, warnings);
+           },
+       .encode = encode_tiled_files<TiledSyntax::json>,
+       .tileset_extension = ".tsj",
+       .holds_tileset =
+           [](Content content) {
+             return content.json != nullptr && content.json->find("tilewidth") != nullptr &&
+                    content.json->find("layers") == nullptr;
+           },
+       .decode_tileset = decode_tiled_tileset,
+       .encode_tileset =
+           [](const Tileset& tileset) { return encode_tiled_tileset(tileset, TiledSyntax::json); }}};
+  return formats;
+}
+
+const MapFormat* map_format_for(std::string_view extension) {
+  return format_with(&MapFormat::extension, extension);
+}
+
+const MapFormat* tileset_format_for(std::string_view extension) {
+  return format_with(&MapFormat::tileset_extension, extension);
+}
+
+}  // namespace scanloom

@@ -1,0 +1,48 @@
+#pragma once
+
+// The table of map formats: the one way in to every reader and writer of tile maps.
+
+#include <string>
+#include <vector>
+
+#include "scanloom/base/diagnostics.hpp"
+#include "scanloom/base/json.hpp"
+#include "scanloom/model/map/tile_map.hpp"
+
+namespace scanloom {
+
+struct MapFormat {
+  /// A file's bytes and, when they are JSON, their value.
+  struct Content {
+    ByteView bytes;
+    const Json* json = nullptr;
+  };
+  struct File {
+    std::string path;
+    std::string text;
+  };
+
+  /// As `info` gives it.
+  std::string_view name;
+  std::string_view extension;
+  /// Whether the content means to be such a map, sound or not.
+  bool (*holds_map)(Content) = nullptr;
+  /// The files that the map refers to are left as paths.
+  TileMap (*decode)(Content, Diagnostics&) = nullptr;
+  /// The file at `path`, and any others that the format needs beside it.
+  std::vector<File> (*encode)(const TileMap&, const std::string& path) = nullptr;
+
+  // For a format that keeps tilesets in files of their own.
+  std::string_view tileset_extension = {};
+  bool (*holds_tileset)(Content) = nullptr;
+  Tileset (*decode_tileset)(ByteView) = nullptr;
+  std::string (*encode_tileset)(const Tileset&) = nullptr;
+};
+
+/// The first is the one that is written when no extension says otherwise.
+const std::vector<MapFormat>& map_formats();
+/// By a map's extension, or by a tileset's; null for any other.
+const MapFormat* map_format_for(std::string_view extension);
+const MapFormat* tileset_format_for(std::string_view extension);
+
+}  // namespace scanloom

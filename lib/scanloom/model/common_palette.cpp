@@ -1,0 +1,68 @@
+#include "scanloom/model/common_palette.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace scanloom {
+
+std::bitset<256> indices_in_use(const Image& indexed) {
+  std::array<bool, 256> seen{};
+  for (const uint8_t index : indexed.bytes()) seen[index] = true;
+  std::bitset<256> used;
+  for (size_t index = 0; index < seen.size(); ++index) used[index] = seen[index];
+  return used;
+}
+
+std::optional<Palette> common_palette(std::span<const PaletteUse> uses, std::optional<AlphaClash>* clash) {
+  if (uses.empty()) return std::nullopt;
+  Palette common =
+      *std::ranges::max_element(uses, {}, [](const PaletteUse& use) { return use.palette->size(); })->palette;
+  for (const PaletteUse& use : uses) {
+    if (use.palette->colors.empty() || !same_entries(*use.palette, common)) return std::nullopt;
+  }
+  std::array<std::optional<size_t>, 256> first_user;
+  for (size_t position = 0; position < uses.size(); ++position) {
+    const PaletteUse& use = uses[position];
+    for (int index = 0; index < use.palette->size(); ++index) {
+      const uint8_t alpha = use.palette->colors[index].a;
+      uint8_t& merged = common.colors[index].a;
+      if (!first_user.at(index)) {
+        merged = use.used[index] ? alpha : std::min(merged, alpha);
+        if (use.used[index]) first_user.at(index) = position;
+      } else if (use.used[index] && alpha != merged) {
+        if (clash != nullptr) *clash = AlphaClash{index, *first_user.at(index), position};
+        return std::nullopt;
+      }
+    }
+  }
+  return common;
+}
+
+std::optional<Palette> common_palette(const std::vector<const Image*>& images,
+                                      std::optional<AlphaClash>* clash) {
+  if (images.empty() || !std::ranges::all_of(images, &Image::indexed)) return std::nullopt;
+  // The usual case needs no look at the pixels.
+  const Palette& first = images.front()->palette();
+  if (std::ranges::all_of(images, [&](const Image* image) { return image->palette() == first; }))
+    return first;
+  std::vector<PaletteUse> uses;
+  uses.reserve(images.size());
+  for (const Image* image : images) uses.push_back({&image->palette(), indices_in_use(*image)});
+  return common_palette(uses, clash);
+}
+
+std::optional<Palette> common_palette(const std::vector<Frame>& frames, std::optional<AlphaClash>* clash) {
+  std::vector<const Image*> images;
+  images.reserve(frames.size());
+  for (const Frame& frame : frames) images.push_back(&frame.image);
+  return common_palette(images, clash);
+}
+
+bool adopt_common_palette(std::vector<Frame>& frames, std::optional<AlphaClash>* clash) {
+  const std::optional<Palette> palette = common_palette(frames, clash);
+  if (!palette) return false;
+  for (Frame& frame : frames) frame.image.palette() = *palette;
+  return true;
+}
+
+}  // namespace scanloom

@@ -3,7 +3,7 @@
 #include <csignal>
 #include <thread>
 
-#include "scanloom/os/staged_file.hpp"
+#include "scanloom/workspace/staged_file.hpp"
 
 namespace scanloom {
 

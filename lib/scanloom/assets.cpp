@@ -4,7 +4,7 @@
 #include "scanloom/jobs/runner.hpp"
 #include "scanloom/load/frames.hpp"
 #include "scanloom/load/palettes.hpp"
-#include "scanloom/os/staged_file.hpp"
+#include "scanloom/workspace/staged_file.hpp"
 
 namespace scanloom {
 namespace {

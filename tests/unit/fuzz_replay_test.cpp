@@ -1,5 +1,5 @@
 #include "fuzz/driver/targets.hpp"
-#include "scanloom/os/disk.hpp"
+#include "scanloom/workspace/disk.hpp"
 #include "unit/support.hpp"
 
 namespace scanloom {

@@ -11,7 +11,7 @@
 #include <set>
 
 #include "scanloom/base/path.hpp"
-#include "scanloom/os/staged_file.hpp"
+#include "scanloom/workspace/staged_file.hpp"
 #include "scanloom/workspace/input_search.hpp"
 
 namespace scanloom {

@@ -4,7 +4,7 @@
 
 #include "scanloom/base/path.hpp"
 #include "scanloom/base/text.hpp"
-#include "scanloom/os/folder_use.hpp"
+#include "scanloom/workspace/folder_use.hpp"
 
 namespace scanloom {
 

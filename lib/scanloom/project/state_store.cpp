@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "scanloom/base/path.hpp"
-#include "scanloom/os/staged_file.hpp"
+#include "scanloom/workspace/staged_file.hpp"
 #include "scanloom/project/build_state.hpp"
 #include "scanloom/project/project_file.hpp"
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "scanloom/os/disk.hpp"
+#include "scanloom/workspace/disk.hpp"
 
 namespace scanloom {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scanloom/os/disk.hpp"
+#include "scanloom/workspace/disk.hpp"
 #include "scanloom/workspace/files.hpp"
 
 namespace scanloom {

@@ -5,7 +5,7 @@
 #include <mutex>
 #include <optional>
 
-#include "scanloom/os/staged_file.hpp"
+#include "scanloom/workspace/staged_file.hpp"
 #include "scanloom/workspace/files.hpp"
 #include "scanloom/workspace/input_search.hpp"
 #include "scanloom/workspace/workspace.hpp"

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "scanloom/base/hash.hpp"
-#include "scanloom/os/disk.hpp"
+#include "scanloom/workspace/disk.hpp"
 
 namespace scanloom {
 

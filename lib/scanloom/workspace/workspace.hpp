@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "scanloom/os/staged_file.hpp"
+#include "scanloom/workspace/staged_file.hpp"
 #include "scanloom/workspace/trace.hpp"
 
 namespace scanloom {

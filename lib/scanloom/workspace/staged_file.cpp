@@ -1,4 +1,4 @@
-#include "scanloom/os/staged_file.hpp"
+#include "scanloom/workspace/staged_file.hpp"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -11,7 +11,7 @@
 #include <unordered_set>
 
 #include "scanloom/base/path.hpp"
-#include "scanloom/os/folder_use.hpp"
+#include "scanloom/workspace/folder_use.hpp"
 
 namespace scanloom {
 namespace {

@@ -6,7 +6,7 @@
 #include <set>
 #include <string>
 
-#include "scanloom/os/disk.hpp"
+#include "scanloom/workspace/disk.hpp"
 
 namespace scanloom {
 

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "scanloom/os/disk.hpp"
+#include "scanloom/workspace/disk.hpp"
 
 namespace scanloom {
 

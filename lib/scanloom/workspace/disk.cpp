@@ -1,4 +1,4 @@
-#include "scanloom/os/disk.hpp"
+#include "scanloom/workspace/disk.hpp"
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -15,7 +15,7 @@
 #include "scanloom/base/limits.hpp"
 #include "scanloom/base/path.hpp"
 #include "scanloom/base/text.hpp"
-#include "scanloom/os/folder_use.hpp"
+#include "scanloom/workspace/folder_use.hpp"
 
 namespace scanloom {
 namespace {

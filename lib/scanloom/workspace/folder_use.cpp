@@ -1,7 +1,7 @@
 // A mark is a read lock on one byte of an open folder. Byte 0 says "about to be removed". Whoever enters or
 // removes a folder sets its own byte and then looks at the other's, so at least one of them sees the other.
 
-#include "scanloom/os/folder_use.hpp"
+#include "scanloom/workspace/folder_use.hpp"
 
 #include <fcntl.h>
 #include <fmt/core.h>

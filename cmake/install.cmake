@@ -10,8 +10,8 @@ install(FILES LICENSE README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 
 # The public headers. What they declare is kept in every later release, so add to this list with care.
-foreach(header assets base/bytes base/error base/version model/color model/geometry model/image model/palette
-               model/projection model/sprite)
+foreach(header assets compare gtest render base/bytes base/error base/version model/color model/geometry model/image
+               model/palette model/projection model/sprite)
   cmake_path(GET header PARENT_PATH folder)
   install(FILES lib/scanloom/${header}.hpp DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/scanloom/${folder})
 endforeach()

@@ -27,7 +27,7 @@ scanloom_compile_options(unit_tests)
 # Optimising the tests' own code costs more time than it saves.
 target_compile_options(unit_tests PRIVATE -O0)
 target_compile_definitions(unit_tests PRIVATE SCANLOOM_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
-target_link_libraries(unit_tests PRIVATE fuzz_targets GTest::gtest_main)
+target_link_libraries(unit_tests PRIVATE fuzz_targets GTest::gmock GTest::gtest_main)
 add_test(NAME unit COMMAND unit_tests --gtest_brief=1)
 
 file(GLOB command_tests CONFIGURE_DEPENDS commands/test_*.py)

@@ -28,7 +28,8 @@ Outcome build_once(const Project& project, const CommonFlags& flags, const Build
     } catch (const Error& error) {
       print_message("error", error.what());
     }
-    watched.add(Disk(), project_file_at(path));
+    const Disk here;
+    watched.add(here, project_file_at(here, path));
     watched.wait_for_change();
   }
 }

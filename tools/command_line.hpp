@@ -4,12 +4,13 @@
 #include <vector>
 
 #include "scanloom/jobs/job.hpp"
+#include "scanloom/os/process.hpp"
 
 namespace scanloom {
 
 /// The flags that every command takes.
 struct CommonFlags {
-  int jobs = 0;
+  int jobs = processor_count();
   bool json = false;
   bool strict = false;
   bool quiet = false;

@@ -2,28 +2,16 @@
 
 #include <algorithm>
 
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
-
 #include "help.hpp"
 #include "printing.hpp"
 #include "scanloom/base/path.hpp"
 #include "scanloom/base/text.hpp"
-#include "signals.hpp"
+#include "scanloom/os/process.hpp"
+#include "scanloom/workspace/staged_file.hpp"
 #include "tool.hpp"
 
 namespace scanloom {
 namespace {
-
-/// By default glibc gives a freed band of rows back to the system, and the next band faults it in again.
-void keep_freed_memory() {
-#ifdef __GLIBC__
-  mallopt(M_MMAP_THRESHOLD, 16 << 20);
-  mallopt(M_TOP_PAD, 1 << 20);
-  mallopt(M_TRIM_THRESHOLD, 32 << 20);
-#endif
-}
 
 std::vector<Tool> all_tools() {
   std::vector<Tool> tools;
@@ -75,7 +63,7 @@ int main(int count, char** words) {
   using scanloom::Status;
   try {
     scanloom::keep_freed_memory();
-    scanloom::handle_signals();
+    scanloom::handle_signals(scanloom::abandon_staged_files);
     return scanloom::run_program({words, words + count});
   } catch (const scanloom::Error& error) {
     scanloom::print_message("error", error.what());

@@ -1,7 +1,6 @@
 #include "printing.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <cstdio>
 
@@ -9,6 +8,7 @@
 #include "scanloom/base/text.hpp"
 #include "scanloom/jobs/batch.hpp"
 #include "scanloom/jobs/depfile.hpp"
+#include "scanloom/os/process.hpp"
 
 namespace scanloom {
 namespace {
@@ -87,7 +87,7 @@ int conclude(Outcome outcome, const CommonFlags& flags, const Project& project) 
 }
 
 ProgressLine::ProgressLine(const CommonFlags& flags) {
-  if (!flags.quiet && ::isatty(STDERR_FILENO) != 0) thread_ = std::thread([this] { show_until_done(); });
+  if (!flags.quiet && is_stderr_a_terminal()) thread_ = std::thread([this] { show_until_done(); });
 }
 
 ProgressLine::~ProgressLine() {

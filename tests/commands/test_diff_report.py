@@ -6,14 +6,13 @@ from PIL import Image
 from browser import CHROMIUM, Browser
 from support import colors_of, noise, scanloom, solid, tree, write, write_image
 
-pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="chromium is not on PATH")
-
 PALETTE = [(16, 32, 48), (255, 0, 0), (0, 0, 255)]
 SHOWN_NAMES = "[...document.querySelectorAll('.result:not([hidden]) .name')].map(name => name.textContent)"
 
 
 @pytest.fixture(scope="module")
 def chromium(tmp_path_factory):
+    assert CHROMIUM, "chromium is not on PATH; `scripts/setup test` installs it"
     browser = Browser(tmp_path_factory.mktemp("profile"))
     yield browser
     browser.close()

@@ -1,4 +1,5 @@
 """The rules of docs/architecture.md that can be read off the sources."""
+import collections
 import re
 
 from support import ROOT
@@ -27,8 +28,21 @@ def test_includes_point_down():
             assert folder == own or LEVELS[folder] < LEVELS[own], f"{path} includes {included}"
 
 
-def test_only_the_workspace_touches_files():
-    assert offenders(r"#include <(fstream|fcntl\.h|unistd\.h|dirent\.h|sys/stat\.h)>|\bfopen\(", ["os"]) == []
+def test_system_headers_are_for_os_alone():
+    libraries = r"fmt/|isa-l/|CLI/|gmock/|stb_|nlohmann/|gif_lib|libdeflate|zlib|zstd|xxhash|pugixml"
+    system = rf"#include <(?!{libraries})([\w/]+\.h|csignal|fstream)>"
+    assert offenders(system) != [] and offenders(system, ["os"]) == []
+    assert [path.name for path in (ROOT / "tools").glob("*.?pp") if re.search(system, path.read_text())] == []
+    assert offenders(r"\bfopen\(|#include <filesystem>", ["os"]) == ["base/path.cpp"]
+
+
+def test_commands_and_loaders_reach_files_through_the_workspace():
+    assert offenders(r"\b(Disk|FileSystem|StagedFile)\b", ["os", "workspace", "jobs", "project", "."]) == []
+
+
+def test_no_folder_is_crowded():
+    counts = collections.Counter(path.parent for path in SOURCES)
+    assert {folder: count for folder, count in counts.items() if count > 32} == {}
 
 
 def test_the_library_never_prints_or_exits():

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
-# Proves, outside the checkout, the packages and both ways for a CMake project to take Scanloom. Needs a finished
-# build/. FetchContent takes the last commit, not uncommitted changes.
+# Proves, outside the checkout, a way for a CMake project to take Scanloom: run.sh ROUTE [CMAKE_ARGUMENT...]
+#   installed  the packages and find_package. It needs a finished build/.
+#   fetched    FetchContent, of the last commit or else of the changed files. Scanloom's own tests then run in that build.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
 work=$(mktemp -d)
@@ -27,6 +28,7 @@ try_game() {
   quietly cmake --build build --parallel "$(nproc)"
   [[ -z $(find build -name 'unit_tests*') ]] || fail "Scanloom's own tests were built"
   quietly cmake --build build --target assets-update
+  SCANLOOM_UPDATE=1 quietly ctest --test-dir build -R frames
   quietly ctest --test-dir build --output-on-failure --no-tests=error
 
   cp build/assets/sprites/hero.spr "$work/before.spr"
@@ -36,17 +38,36 @@ try_game() {
   ! cmp -s build/assets/sprites/hero.spr "$work/before.spr" || fail "changed art was not rebuilt"
   [[ -f build/assets/sprites/added.spr ]] || fail "added art was not built"
   ! ctest --test-dir build -R assets-golden > /dev/null 2>&1 || fail "the golden check missed a change"
+  ! ctest --test-dir build -R frames > /dev/null 2>&1 || fail "the matcher missed a change"
+  [[ -f golden-failures/frames/hero.diff.png ]] || fail "the matcher left no difference picture"
   echo "$1: ok"
 }
 
-quietly cpack --config "$root/build/CPackConfig.cmake" -B "$work/packages"
-[[ $(dpkg-deb --field "$work"/packages/*.deb Depends) == *libisal* ]] || fail "the .deb lacks its dependencies"
-[[ $(tar -tf "$work"/packages/*.tar.gz) == *share/scanloom/schemas/project.schema.json* ]] || fail "the tarball lacks the schemas"
+installed() {
+  quietly cpack --config "$root/build/CPackConfig.cmake" -B "$work/packages"
+  [[ $(dpkg-deb --field "$work"/packages/*.deb Depends) == *libisal* ]] || fail "the .deb lacks its dependencies"
+  [[ $(tar -tf "$work"/packages/*.tar.gz) == *share/scanloom/schemas/project.schema.json* ]] || fail "the tarball lacks the schemas"
 
-quietly cmake --install "$root/build" --prefix "$work/prefix"
-quietly "$work/prefix/bin/pcx2spr" --version
-# The installed headers need no header that is not installed.
-(cd "$work/prefix/include" && find . -name '*.hpp' -printf '#include <%P>\n' | c++ -std=c++20 -fsyntax-only -I. -xc++ -)
+  quietly cmake --install "$root/build" --prefix "$work/prefix"
+  quietly "$work/prefix/bin/pcx2spr" --version
+  # The installed headers need no header that is not installed.
+  (cd "$work/prefix/include" && find . -name '*.hpp' -printf '#include <%P>\n' | c++ -std=c++20 -fsyntax-only -I. -xc++ -)
+  try_game installed -DCMAKE_PREFIX_PATH="$work/prefix" "$@"
+}
 
-try_game installed -DCMAKE_PREFIX_PATH="$work/prefix"
-try_game fetched -DSCANLOOM_GROUP=48 -DSCANLOOM_URL="file://$root" -DSCANLOOM_COMMIT="$(git -C "$root" rev-parse HEAD)"
+fetched() {
+  local from=(-DSCANLOOM_URL="file://$root" -DSCANLOOM_COMMIT="$(git -C "$root" rev-parse HEAD)")
+  [[ -z $(git -C "$root" status --porcelain) ]] || from+=(-DFETCHCONTENT_SOURCE_DIR_SCANLOOM="$root")
+  try_game fetched "${from[@]}" "$@"
+  quietly cmake -B build -DSCANLOOM_TESTS=ON
+  quietly cmake --build build --parallel "$(nproc)"
+  # These two repeat the paths of other tests, to hold the manual and Tiled's pictures to them.
+  ctest --test-dir build/_deps/scanloom-build --output-on-failure --no-tests=error --parallel "$(nproc)" \
+    --exclude-regex 'test_docs|beside_tiled'
+}
+
+case ${1:-} in
+  installed) installed "${@:2}" ;;
+  fetched) fetched "${@:2}" ;;
+  *) fail "name a route: installed or fetched" ;;
+esac

@@ -27,6 +27,7 @@ bool is_accepted(FuzzTarget target, ByteView bytes) {
 
 }  // namespace
 
+/// What scripts/fuzz finds lands among the fixtures, and so stays fixed.
 TEST(FuzzReplay, EveryReaderSurvivesEveryPrefixOfItsFixtures) {
   for (const auto& [name, target] : fuzz_targets()) {
     int accepted = 0;
@@ -38,14 +39,6 @@ TEST(FuzzReplay, EveryReaderSurvivesEveryPrefixOfItsFixtures) {
         is_accepted(target, ByteView(bytes).first(length));
     }
     EXPECT_GT(accepted, 0) << name << " has no valid fixture";
-  }
-}
-
-TEST(FuzzReplay, WhatFuzzingFoundStaysFixed) {
-  for (const auto& entry : fuzz_targets()) {
-    for (const std::string& path : stored_inputs("/fuzz/findings/" + entry.first)) {
-      EXPECT_NO_THROW(is_accepted(entry.second, Disk().read(path))) << path;
-    }
   }
 }
 

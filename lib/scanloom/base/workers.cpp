@@ -1,7 +1,5 @@
 #include "scanloom/base/workers.hpp"
 
-#include <sched.h>
-
 #include <algorithm>
 #include <atomic>
 #include <condition_variable>
@@ -11,18 +9,6 @@
 #include <vector>
 
 namespace scanloom {
-namespace {
-
-int processor_count() {
-#ifdef __linux__
-  // Unlike hardware_concurrency, this follows taskset and container CPU sets.
-  cpu_set_t allowed;
-  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
-#endif
-  return std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
-}
-
-}  // namespace
 
 /// One call of for_each. The pool's mutex guards the members after `next`.
 struct SharedLoop {
@@ -122,7 +108,7 @@ class Workers::Pool {
   bool stopping_ = false;
 };
 
-Workers::Workers(int count) : pool_(std::make_unique<Pool>(count > 0 ? count : processor_count())) {}
+Workers::Workers(int count) : pool_(std::make_unique<Pool>(count)) {}
 
 Workers::~Workers() = default;
 

@@ -9,7 +9,7 @@ namespace scanloom {
 /// The thread pool that batch items and bands of rows share. Threads start when first needed.
 class Workers {
  public:
-  /// `count` includes the calling thread; 0 is one for each processor.
+  /// `count` includes the calling thread.
   explicit Workers(int count = 1);
   ~Workers();
   Workers(const Workers&) = delete;

@@ -11,8 +11,8 @@
 #include <set>
 
 #include "scanloom/base/path.hpp"
+#include "scanloom/os/process.hpp"
 #include "scanloom/workspace/staged_file.hpp"
-#include "scanloom/workspace/input_search.hpp"
 
 namespace scanloom {
 namespace {
@@ -57,7 +57,7 @@ class DepfileRule {
   void add_source(const std::string& path) {
     if (!listed_.insert(path).second) return;
     const bool member = path.ends_with(')') && path.find('(') != std::string::npos;
-    const bool folder = member && here_.stamp(path).kind == FileKind::folder;
+    const bool folder = member && here_.stat(path).kind == FileKind::folder;
     add_word(depfile_word(folder ? path + "/." : path));
     if (member && !folder) warn(path, "Make", "that ends in )");
     if (path.find('[') != std::string::npos) keep_from_globbing(path);
@@ -105,7 +105,7 @@ class DepfileRule {
     for (size_t start = 0, end = 0; end != std::string::npos; start = end + 1) {
       end = path.find_first_of(ends_a_name_for_ninja, start);
       const std::string piece = path.substr(start, end - start);
-      if (!piece.empty() && here_.stamp(piece).kind == FileKind::absent) return;
+      if (!piece.empty() && here_.stat(piece).kind == FileKind::absent) return;
     }
     add_word(depfile_word(path + ".absent"));
   }
@@ -146,12 +146,12 @@ void save_depfile(const Outcome& outcome, const Disk& disk, const std::string& p
     touched.add_outputs(item.trace);
     for (const Observation& seen : item.trace.seen) {
       const bool listed =
-          seen.of == Observation::Of::listing && disk.stamp(seen.path).kind != FileKind::absent;
+          seen.of == Observation::Of::listing && disk.stat(seen.path).kind != FileKind::absent;
       if (listed || seen.of == Observation::Of::content) rule.add_source(from_here(seen.path));
     }
   }
   const Location old = here.locate(path);
-  if (std::optional<Error> error = touched.objection({.path = path, .stamp = old.stamp, .place = old.place}))
+  if (std::optional<Error> error = touched.objection({.path = path, .stat = old.stat, .place = old.place}))
     throw std::move(*error);
   write_whole_file(here, path, as_bytes(rule.text()));
 }

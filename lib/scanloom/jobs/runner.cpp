@@ -21,7 +21,7 @@ ProtectedFiles inputs_at_risk(const Outcome& outcome) {
   for (const ItemOutcome& item : outcome.items) {
     removes |= !item.trace.removed.empty();
     for (const Output& output : item.trace.written) {
-      if (item.ran && output.stamp.kind == FileKind::file) replaced.push_back(output.stamp.inode);
+      if (item.ran && output.stat.kind == FileKind::file) replaced.push_back(output.stat.inode);
     }
   }
   std::ranges::sort(replaced);
@@ -29,7 +29,7 @@ ProtectedFiles inputs_at_risk(const Outcome& outcome) {
   for (const ItemOutcome& item : outcome.items) {
     for (const Observation& seen : item.trace.seen) {
       const bool at_risk = removes || seen.of == Observation::Of::failed_read ||
-                           std::ranges::binary_search(replaced, seen.stamp.inode);
+                           std::ranges::binary_search(replaced, seen.stat.inode);
       if (seen.is_read() && at_risk) inputs.add_input(seen, /*replaceable=*/true);
     }
   }
@@ -43,7 +43,7 @@ std::vector<Error> find_harmed_files(const Outcome& outcome, const ProtectedFile
     for (const std::vector<Output>* outputs : {&item.trace.written, &item.trace.removed}) {
       for (const Output& output : *outputs) {
         std::optional<Error> error = others == nullptr ? std::nullopt : others->objection(output);
-        if (!error && item.ran && (output.stamp.kind == FileKind::file || outputs == &item.trace.removed))
+        if (!error && item.ran && (output.stat.kind == FileKind::file || outputs == &item.trace.removed))
           error = own.objection(output);
         if (error) errors.push_back(std::move(*error));
       }
@@ -126,7 +126,7 @@ class JobRun {
     // A sum, because planning may read in parallel and so in any order.
     uint64_t sum = 0;
     for (const Observation& seen : observations) {
-      sum += hash_of(as_bytes(seen.path + seen.hash.hex() + static_cast<char>(seen.stamp.kind))).low;
+      sum += hash_of(as_bytes(seen.path + seen.hash.hex() + static_cast<char>(seen.stat.kind))).low;
     }
     planned_from_.add(as_bytes(std::to_string(sum)));
   }

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cstdlib>
+
 #include "scanloom/base/error.hpp"
 #include "scanloom/base/limits.hpp"
 #include "scanloom/model/pixels.hpp"
@@ -18,6 +21,16 @@ Image::Image(ImageLayout layout, Bytes pixels) : layout_(std::move(layout)), pix
   if (pixels_.size() != layout_.row_bytes() * height()) {
     throw Error(fmt::format("{} bytes do not fill a picture of {}x{}", pixels_.size(), width(), height()));
   }
+}
+
+Image::Image(ImageLayout layout, const void* pixels, std::ptrdiff_t pitch) : Image(std::move(layout)) {
+  if (pixels == nullptr) throw Error("the pointer to the pixels is null");
+  if (static_cast<size_t>(std::abs(pitch)) < layout_.row_bytes()) {
+    throw Error(fmt::format("a pitch of {} is less than the {} bytes of a row", pitch, layout_.row_bytes()))
+        .hint("the pitch counts bytes, not pixels");
+  }
+  for (int y = 0; y < height(); ++y)
+    std::copy_n(static_cast<const uint8_t*>(pixels) + y * pitch, layout_.row_bytes(), row(y).data());
 }
 
 Rgba Image::color_at(Point p) const {

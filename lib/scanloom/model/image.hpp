@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <span>
 
 #include "scanloom/base/bytes.hpp"
@@ -36,6 +37,9 @@ class Image {
   explicit Image(ImageLayout layout);
   /// Takes `pixels`, which must be as many bytes as the layout needs.
   Image(ImageLayout layout, Bytes pixels);
+  /// Copies a frame buffer. `pixels` is the top row, and `pitch` the bytes from one row to the next, which is
+  /// negative when they are stored from the bottom up.
+  Image(ImageLayout layout, const void* pixels, std::ptrdiff_t pitch);
 
   bool operator==(const Image&) const = default;
   [[nodiscard]] const ImageLayout& layout() const { return layout_; }
@@ -70,5 +74,10 @@ class Image {
   ImageLayout layout_;
   Bytes pixels_;
 };
+
+/// The picture as 8-bit RGBA.
+Image to_rgba(const Image& image);
+/// The part inside `area`, in the same kind of pixels. Bytes that lie outside the picture are 0.
+Image crop(const Image& image, Rect area);
 
 }  // namespace scanloom

@@ -1,9 +1,13 @@
 #include "scanloom/model/pixels.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <cstring>
 
+#include "scanloom/base/error.hpp"
+#include "scanloom/base/limits.hpp"
 #include "scanloom/model/rgb_kernels.hpp"
 
 namespace scanloom {
@@ -56,11 +60,27 @@ Image crop(const Image& image, Rect area) {
 
 void paste(const Image& source, Image& target, Point corner) {
   const Rect area = intersect(Rect::at(corner, source.size()), Rect::of(target.size()));
+  if (area.empty()) return;
   const size_t step = source.layout().pixel_bytes();
   for (int y = area.y; y < area.bottom(); ++y) {
     std::memcpy(&target.row(y)[area.x * step], &source.row(y - corner.y)[(area.x - corner.x) * step],
                 area.w * step);
   }
+}
+
+void check_image(const Image& image) {
+  if (image.width() <= 0 || image.height() <= 0) throw Error("the picture is empty");
+  if (image.depth() != 8 && (image.depth() != 16 || image.indexed()))
+    throw Error(
+        fmt::format("{} pixels cannot have {} bits a sample", kind_name(image.kind()), image.depth()));
+  if (!image.indexed()) return;
+  const int entries = image.palette().size();
+  limits::check(entries, limits::palette_colors, "palette entries");
+  const auto past = std::ranges::find_if(image.bytes(), [&](uint8_t index) { return index >= entries; });
+  if (past == image.bytes().end()) return;
+  const auto at = past - image.bytes().begin();
+  throw Error(fmt::format("index {} is past the palette's {} entries", *past, entries))
+      .at(fmt::format("pixel ({},{})", at % image.width(), at / image.width()));
 }
 
 bool has_transparency(const Image& image) {

@@ -16,15 +16,15 @@ using ColorKey = std::variant<int, Rgba>;
 
 /// Fills `out` from the first pixels of `pixels`. 16-bit samples give their high bytes.
 void pixels_to_rgba(const ImageLayout& layout, ByteView pixels, std::span<Rgba> out);
-/// The picture as 8-bit RGBA.
-Image to_rgba(const Image& image);
 /// An 8-bit RGBA picture of one colour.
 Image filled_image(Size size, Rgba color);
 
-/// The part inside `area`, which lies within the picture, in the same kind of pixels.
-Image crop(const Image& image, Rect area);
 /// Copies pixels of the same kind and depth to `corner`, as far as they fall inside `target`.
 void paste(const Image& source, Image& target, Point corner);
+
+/// Throws unless a picture that a game made has pixels, a depth that its kind can have, and an entry for each
+/// index.
+void check_image(const Image& image);
 
 /// Whether any pixel is less than opaque.
 bool has_transparency(const Image& image);

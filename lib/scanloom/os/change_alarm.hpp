@@ -5,8 +5,6 @@
 #include <set>
 #include <string>
 
-#include "scanloom/workspace/disk.hpp"
-
 namespace scanloom {
 
 /// The system's notice that a file may have changed. Network and container mounts give none, so it only cuts
@@ -14,6 +12,9 @@ namespace scanloom {
 class ChangeAlarm {
  public:
   ChangeAlarm();
+  ~ChangeAlarm();
+  ChangeAlarm(const ChangeAlarm&) = delete;
+  ChangeAlarm& operator=(const ChangeAlarm&) = delete;
 
   /// Listens for a real path, which need not exist, and for a folder's entries.
   void listen(const std::string& place, bool folder);
@@ -30,7 +31,7 @@ class ChangeAlarm {
   Heard* listen_in(const std::string& folder);
   [[nodiscard]] bool take_notices();
 
-  Descriptor notices_;
+  int notices_;
   std::map<std::string, int> watches_;
   std::map<int, Heard> heard_;
 };

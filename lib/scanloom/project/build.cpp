@@ -7,14 +7,15 @@
 #include <utility>
 
 #include "scanloom/base/version.hpp"
+#include "scanloom/os/process.hpp"
 #include "scanloom/project/old_outputs.hpp"
 
 namespace scanloom {
 namespace {
 
 /// Tells apart two builds of the program that carry one version number.
-std::string program_identity(const Disk& disk) {
-  const FileStat program = disk.stamp("/proc/self/exe");
+std::string program_identity() {
+  const FileStat program = program_stat();
   return fmt::format("{} {} {}", version(), program.size, program.modified);
 }
 
@@ -32,7 +33,7 @@ class ProjectBuild {
         protect_(project.protected_files()),
         old_outputs_(project, settings.dry_run),
         runs_(project.steps.size()),
-        program_(program_identity(project.disk)) {}
+        program_(program_identity()) {}
 
   BuildResult run(Workers& workers) {
     start_from(store_.load(!settings_.dry_run));
@@ -128,12 +129,12 @@ class ProjectBuild {
   }
 
   void commit_late(StagedFile& file, Output& output, const ProtectedFiles& read) {
-    output.stamp = file.replaced().stamp;
+    output.stat = file.replaced().stat;
     if (const std::optional<Error> error = read.objection(output))
       throw error->hint("choose another output or, if this is only an old copy of it, delete it");
     store_.journal({output});
     file.commit();
-    output.stamp = project_.disk.stamp(output.path);
+    output.stat = project_.disk.stat(output.path);
   }
 
   void clean_up() {

@@ -20,10 +20,10 @@ void visit_fields(Archive& archive, Record& record) {
   } else if constexpr (std::is_same_v<Type, FileStat>) {
     archive(record.kind, record.device, record.inode, record.size, record.modified, record.changed);
   } else if constexpr (std::is_same_v<Type, Observation>) {
-    archive(record.of, record.path, record.hash, record.stamp, record.settled);
+    archive(record.of, record.path, record.hash, record.stat, record.settled);
     archive.place(record.place, record.path);
   } else if constexpr (std::is_same_v<Type, Output>) {
-    archive(record.path, record.role, record.hash, record.stamp);
+    archive(record.path, record.role, record.hash, record.stat);
     archive.place(record.place, record.path);
   } else if constexpr (std::is_same_v<Type, ItemOutcome>) {
     archive(record.name, record.round, record.key, record.trace.seen, record.trace.written, record.warnings,

@@ -42,7 +42,7 @@ class InitJob : public Job {
 
   Plan plan(Context& context) override {
     art_ = inputs.empty() ? "." : inputs[0];
-    file_ = project_file_at(output);
+    file_ = project_file_at(Disk(), output);
     if (context.files.is_file(file_))
       throw Error("this file exists already").in(file_).hint("remove it, or name another with -o");
     if (!context.files.is_folder(art_)) throw Error("there is no such folder").in(art_);

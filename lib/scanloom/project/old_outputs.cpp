@@ -42,7 +42,7 @@ bool OldOutputs::is_intact(Entry& entry) const {
 
 bool OldOutputs::is_there(const Output& output) const {
   const Location now = project_.disk.locate(output.path);
-  return now.place == output.place && now.stamp.kind == FileKind::file;
+  return now.place == output.place && now.stat.kind == FileKind::file;
 }
 
 void OldOutputs::add_orphans(const std::vector<Output>& outputs, Schedule& schedule) {

@@ -30,7 +30,7 @@ OutputLock::OutputLock(const Project& project) : project_(project) {
   }
   disk.folders().log_to([this, path](const std::string& folder) {
     written_ = true;
-    if (!file_.write_all(as_bytes(relative_path(project_.real_out, folder) + '\0')))
+    if (!file_->write(as_bytes(relative_path(project_.real_out, folder) + '\0')))
       throw system_error(path, "write it");
   });
 }
@@ -39,12 +39,12 @@ OutputLock::~OutputLock() {
   project_.disk.folders().log_to({});
   project_.disk.folders().remove_unfilled();
   // A list that stays only costs the next run a look.
-  if (written_) static_cast<void>(file_.make_empty());
+  if (written_) file_->make_empty();
 }
 
 void remove_empty_output_folders(const Project& project, std::string place) {
   for (; is_under(place, project.real_out); place = parent_folder(place)) {
-    if (project.disk.stamp(place).kind != FileKind::absent && !project.disk.folders().remove_if_unused(place))
+    if (project.disk.stat(place).kind != FileKind::absent && !project.disk.folders().remove_if_unused(place))
       return;
   }
 }

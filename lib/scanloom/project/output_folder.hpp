@@ -14,7 +14,7 @@ class OutputLock {
 
  private:
   const Project& project_;
-  Descriptor file_;
+  std::unique_ptr<OpenFile> file_;
   bool written_ = false;
 };
 

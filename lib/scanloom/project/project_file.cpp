@@ -165,12 +165,12 @@ bool Project::has_out_among_inputs(const Step& step) const {
 }
 
 std::string Project::read_place(const std::string& argument) const {
-  const InputSearch search{disk, [&](const std::string& path) { return disk.stamp(path).kind; }, {}};
+  const InputSearch search{disk, [&](const std::string& path) { return disk.stat(path).kind; }, {}};
   return disk.real(search.fixed_start(argument));
 }
 
 Observation Project::own_file() const {
-  return {.path = file, .stamp = location.stamp, .place = location.place};
+  return {.path = file, .stat = location.stat, .place = location.place};
 }
 
 ProtectedFiles Project::protected_files() const {
@@ -201,17 +201,17 @@ void parse_project(ByteView bytes, Project& project) {
   }
 }
 
-std::string project_file_at(const std::string& path) {
-  return Disk().stamp(path).kind == FileKind::folder ? join_path(path, default_project_file) : path;
+std::string project_file_at(const Disk& here, const std::string& path) {
+  return here.stat(path).kind == FileKind::folder ? join_path(path, default_project_file) : path;
 }
 
-std::unique_ptr<Project> load_project(const std::string& path, const std::string& out) {
-  const Disk here;
-  const std::string file = project_file_at(path);
-  if (here.stamp(file).kind == FileKind::absent) {
+std::unique_ptr<Project> load_project(const std::string& path, const std::string& out, FileSystem& files) {
+  const Disk here(".", files);
+  const std::string file = project_file_at(here, path);
+  if (here.stat(file).kind == FileKind::absent) {
     throw Error("there is no such project file").in(file).hint("`scanloom init` writes one");
   }
-  auto project = std::make_unique<Project>(parent_folder(file));
+  auto project = std::make_unique<Project>(parent_folder(file), files);
   project->file = file_name(file);
   if (!out.empty()) project->out = project->disk.canonical(here.absolute(out));
   in_file(file, [&] { parse_project(here.read(file, &project->location), *project); });

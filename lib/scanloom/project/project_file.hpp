@@ -50,7 +50,8 @@ struct Step {
 /// Every path in it is canonical for `disk`, whose root is the project file's folder.
 struct Project {
   /// A project with no steps yet, in this folder.
-  explicit Project(const std::string& folder = ".") : disk(folder) {}
+  explicit Project(const std::string& folder = ".", FileSystem& files = system_files())
+      : disk(folder, files) {}
 
   Disk disk;
   std::string file;
@@ -82,10 +83,11 @@ struct Project {
 constexpr std::string_view default_project_file = "scanloom.json";
 
 /// The project file that a path names: itself, or the one in that folder. Empty is the current folder.
-std::string project_file_at(const std::string& path);
+std::string project_file_at(const Disk& here, const std::string& path);
 
 /// `out`, unless empty, replaces the project's own and is relative to the current folder.
-std::unique_ptr<Project> load_project(const std::string& path, const std::string& out);
+std::unique_ptr<Project> load_project(const std::string& path, const std::string& out,
+                                      FileSystem& files = system_files());
 
 /// Fills in a project whose `disk` is set, and whose `out` is set if it overrides the file's.
 void parse_project(ByteView bytes, Project& project);

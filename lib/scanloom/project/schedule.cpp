@@ -36,7 +36,7 @@ bool Schedule::is_old_output(const std::string& place) const {
 }
 
 bool Schedule::must_postpone(const Output& output) const {
-  return output.role == Output::Role::own && output.changed && output.stamp.kind == FileKind::file &&
+  return output.role == Output::Role::own && output.changed && output.stat.kind == FileKind::file &&
          !is_old_output(output.place) && (out_among_inputs_ || !project_.is_in_output_folder(output.place));
 }
 
@@ -124,7 +124,7 @@ void Schedule::StepView::check_complete(const std::string& place, bool listing) 
   });
   if (step == nullptr) return;
   const Disk& disk = schedule_.project_.disk;
-  if (!listing && !hides(place) && disk.stamp(place).kind != FileKind::absent) return;
+  if (!listing && !hides(place) && disk.stat(place).kind != FileKind::absent) return;
   blocker_ = step;
   throw Error(fmt::format("{} needs this, which is not built because {} ({}) failed",
                           schedule_.project_.steps[step_].place, step->place, step->command->name))

@@ -4,9 +4,9 @@
 #include <utility>
 
 #include "scanloom/base/path.hpp"
-#include "scanloom/workspace/staged_file.hpp"
 #include "scanloom/project/build_state.hpp"
 #include "scanloom/project/project_file.hpp"
+#include "scanloom/workspace/staged_file.hpp"
 
 namespace scanloom {
 namespace {
@@ -32,7 +32,7 @@ std::string moved_identity(const std::string& identity, const std::string& old_o
 
 bool is_taken_over(const Origin& origin, const Project& project) {
   return origin.project == project.disk.real_entry(project.file) ||
-         project.disk.stamp(origin.project).kind == FileKind::absent;
+         project.disk.stat(origin.project).kind == FileKind::absent;
 }
 
 class StateMove {
@@ -90,7 +90,7 @@ class StateMove {
       output.path = disk_.canonical(relative_path(parent_folder(state_.origin->project), spelled));
     const Location now = disk_.locate(output.path);
     if (place != output.place && now.place == place &&
-        (now.stamp.kind == FileKind::file || !spelled.starts_with('/'))) {
+        (now.stat.kind == FileKind::file || !spelled.starts_with('/'))) {
       output.place = place;
       return true;
     }
@@ -124,7 +124,7 @@ bool was_moved_here(const BuildState& state, const Project& project) {
   if (origin.project == project.disk.real_entry(project.file)) return true;
   // The output folder may have been copied too, with a whole tree.
   const std::string beside = join_path(project.real_out, relative_path(origin.out, origin.project));
-  if (project.disk.stamp(lexical_path(beside)).kind != FileKind::absent) return false;
+  if (project.disk.stat(lexical_path(beside)).kind != FileKind::absent) return false;
   return std::ranges::any_of(state.steps, [&](const StepRecord& record) {
     const std::string identity = moved_identity(record.identity, state.out, project.out);
     return std::ranges::count(project.steps, identity, &Step::identity) > 0;
@@ -160,7 +160,7 @@ StateStore::StateStore(const Project& project)
 
 std::optional<BuildState> StateStore::read_state(const std::string& file) const {
   const Disk& disk = project_.disk;
-  if (disk.stamp(file).kind != FileKind::file && disk.stamp(journal_of(file)).kind != FileKind::file)
+  if (disk.stat(file).kind != FileKind::file && disk.stat(journal_of(file)).kind != FileKind::file)
     return std::nullopt;
   BuildState state{.program = "", .out = project_.out};
   try {
@@ -168,7 +168,7 @@ std::optional<BuildState> StateStore::read_state(const std::string& file) const 
   } catch (const Error&) {
     // Absent or damaged: everything is built again.
   }
-  if (disk.stamp(journal_of(file)).kind == FileKind::file)
+  if (disk.stat(journal_of(file)).kind == FileKind::file)
     state.journal = decode_journal(disk.read(journal_of(file)), state.origin.has_value());
   return state;
 }
@@ -195,7 +195,7 @@ BuildState StateStore::load(bool writing) {
   if (!found) found = find_moved_state(file);
   BuildState state = std::move(found).value_or(BuildState{.program = "", .out = project_.out});
   const bool moved = state.origin != origin_ || state.out != project_.out;
-  const bool interrupted = project_.disk.stamp(journal_of(file)).kind != FileKind::absent;
+  const bool interrupted = project_.disk.stat(journal_of(file)).kind != FileKind::absent;
   if (moved) move_state(state, project_);
   std::ranges::move(std::exchange(state.journal, {}), std::back_inserter(state.orphans));
   if (!writing || !(moved || interrupted)) return state;
@@ -211,15 +211,15 @@ void StateStore::journal(const std::vector<Output>& outputs) {
   if (outputs.empty()) return;
   const std::string file = journal_of(state_file_);
   const std::lock_guard lock(mutex_);
-  if (!journal_.is_open()) journal_ = project_.disk.open_to_append(file);
-  if (!journal_.write_all(encode_journal_entries(outputs))) throw system_error(file, "write it");
+  if (!journal_) journal_ = project_.disk.open_to_append(file);
+  if (!journal_->write(encode_journal_entries(outputs))) throw system_error(file, "write it");
 }
 
 void StateStore::save(BuildState& state) {
   state.origin = origin_;
   state.out = project_.out;
   write_whole_file(project_.disk, state_file_, encode_build_state(state));
-  journal_.close();
+  journal_.reset();
   project_.disk.remove_file(journal_of(state_file_));
 }
 

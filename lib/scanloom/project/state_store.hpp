@@ -31,7 +31,7 @@ class StateStore {
   Origin origin_;
   std::string state_file_;
   std::mutex mutex_;
-  Descriptor journal_;
+  std::unique_ptr<OpenFile> journal_;
 };
 
 }  // namespace scanloom

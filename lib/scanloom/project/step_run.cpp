@@ -27,8 +27,8 @@ class Freshness {
   void index_items();
   /// As RunSettings::reuse.
   bool reuse(ItemOutcome& item);
-  /// Whether a file that kept its content got a new stamp, which is worth storing.
-  [[nodiscard]] bool restamped() const { return restamped_; }
+  /// Whether a file that kept its content got a new stat, which is worth storing.
+  [[nodiscard]] bool has_new_stats() const { return has_new_stats_; }
 
  private:
   /// Empty when the item stands.
@@ -40,13 +40,13 @@ class Freshness {
   const Workspace& workspace_;
   /// Null for a name that several items had.
   std::map<std::pair<int, std::string_view>, ItemOutcome*> items_;
-  std::atomic<bool> restamped_ = false;
+  std::atomic<bool> has_new_stats_ = false;
 };
 
 std::string describe_change(const Observation& seen, const Disk& disk) {
   if (seen.of == Observation::Of::listing) return "the files in " + seen.path + " changed";
-  if (seen.stamp.kind == FileKind::absent) return seen.path + " appeared";
-  return seen.path + (disk.stamp(seen.path).kind == FileKind::absent ? " is gone" : " changed");
+  if (seen.stat.kind == FileKind::absent) return seen.path + " appeared";
+  return seen.path + (disk.stat(seen.path).kind == FileKind::absent ? " is gone" : " changed");
 }
 
 Freshness::Freshness(StepRecord& record, std::string rebuild_reason, bool strict, const Workspace& workspace)
@@ -55,17 +55,17 @@ Freshness::Freshness(StepRecord& record, std::string rebuild_reason, bool strict
 std::string Freshness::why_stale(ItemOutcome& old) {
   if (strict_ && !old.warnings.empty()) return "it gave a warning";
   for (Observation& seen : old.trace.seen) {
-    const std::pair before{seen.stamp, seen.settled};
+    const std::pair before{seen.stat, seen.settled};
     if (!workspace_.is_unchanged(seen)) return describe_change(seen, workspace_.disk());
-    if (before != std::pair{seen.stamp, seen.settled}) restamped_ = true;
+    if (before != std::pair{seen.stat, seen.settled}) has_new_stats_ = true;
   }
   for (Output& output : old.trace.written) {
-    const FileStat before = output.stamp;
+    const FileStat before = output.stat;
     if (!workspace_.is_intact(output)) {
-      const bool gone = workspace_.disk().stamp(output.path).kind == FileKind::absent;
+      const bool gone = workspace_.disk().stat(output.path).kind == FileKind::absent;
       return output.path + (gone ? " was deleted" : " was altered");
     }
-    if (before != output.stamp) restamped_ = true;
+    if (before != output.stat) has_new_stats_ = true;
   }
   return "";
 }
@@ -127,7 +127,7 @@ class StepRunner {
       run_.now.outcome = std::exchange(run_.before.outcome, {});
       for (ItemOutcome& item : run_.now.outcome.items) item.committed = true;
       run_.now.complete = true;
-      run_.changed = freshness_.restamped();
+      run_.changed = freshness_.has_new_stats();
       return;
     }
     run_.changed = true;
@@ -154,7 +154,7 @@ class StepRunner {
       if (!item.ran) return;
       if (!build_.schedule.must_postpone(output)) fresh.push_back(output);
       replaces_foreign_file |=
-          output.stamp.kind == FileKind::file && !build_.schedule.is_old_output(output.place);
+          output.stat.kind == FileKind::file && !build_.schedule.is_old_output(output.place);
     });
     if (replaces_foreign_file) protect_earlier_inputs(staged);
     build_.schedule.claim(index_, staged);
@@ -174,10 +174,10 @@ class StepRunner {
 
   void finish(ItemOutcome& item) const {
     if (item.ran) {
-      // A file that was postponed, or failed to be renamed, must not pass for the new one by its stamp.
+      // A file that was postponed, or failed to be renamed, must not pass for the new one by its stat.
       for (Output& output : item.trace.written) {
-        const FileStat now = workspace_.disk().stamp(output.path);
-        output.stamp = output.changed && now.inode == output.stamp.inode ? FileStat{} : now;
+        const FileStat now = workspace_.disk().stat(output.path);
+        output.stat = output.changed && now.inode == output.stat.inode ? FileStat{} : now;
       }
     }
     if (const Step* blocker = view_.blocker(); build_.settings.dry_run && blocker != nullptr) {

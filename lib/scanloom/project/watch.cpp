@@ -1,4 +1,4 @@
-// Stamps are polled, which works on network and container mounts too. Where the system gives notice of a
+// File stats are polled, which works on network and container mounts too. Where the system gives notice of a
 // change, that brings the next poll forward.
 
 #include "scanloom/project/watch.hpp"
@@ -14,20 +14,20 @@ namespace scanloom {
 WatchList::WatchList() : started_(std::chrono::system_clock::now().time_since_epoch()) {}
 
 void WatchList::add(const Disk& disk, const std::string& path) {
-  // The stamp is taken after the build, so one from during it may be of a change that the build missed.
+  // The stat is taken after the build, so one from during it may be of a change that the build missed.
   constexpr std::chrono::milliseconds clock_tick(10);
-  const auto [place, stamp] = disk.locate(path);
-  alarm_.listen(place, stamp.kind == FileKind::folder);
+  const auto [place, stat] = disk.locate(path);
+  alarm_.listen(place, stat.kind == FileKind::folder);
   alarm_.listen(disk.real_entry(path), false);
   const bool in_doubt =
-      stamp.changed >= (started_ - clock_tick).count() &&
-      stamp.changed <= std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count();
-  stamps_.try_emplace(disk.system_path(path), in_doubt ? FileStat{} : stamp);
+      stat.changed >= (started_ - clock_tick).count() &&
+      stat.changed <= std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count();
+  stats_.try_emplace(disk.system_path(path), in_doubt ? FileStat{} : stat);
 }
 
 void WatchList::add(const Project& project, const Outcome& outcome) {
   const auto add_file = [&](const auto& file) {
-    stamps_[project.disk.system_path(file.path)] = file.stamp;
+    stats_[project.disk.system_path(file.path)] = file.stat;
     alarm_.listen(file.place, false);
   };
   for (const ItemOutcome& item : outcome.items) {
@@ -42,12 +42,12 @@ void WatchList::add(const Project& project, const Outcome& outcome) {
   }
 }
 
-bool WatchList::restamp() {
+bool WatchList::stat_again() {
   const Disk here;
   bool changed = false;
-  for (auto& [path, stamp] : stamps_) {
-    const FileStat now = here.stamp(path);
-    changed |= std::exchange(stamp, now) != now;
+  for (auto& [path, stat] : stats_) {
+    const FileStat now = here.stat(path);
+    changed |= std::exchange(stat, now) != now;
   }
   return changed;
 }
@@ -58,13 +58,13 @@ void WatchList::wait_for_change() {
   for (;;) {
     std::this_thread::sleep_for(pause / 3);
     const auto start = std::chrono::steady_clock::now();
-    if (restamp()) break;
+    if (stat_again()) break;
     const auto rest = (std::chrono::steady_clock::now() - start) * rest_for_each_of_work;
     alarm_.wait(std::max(pause, std::chrono::duration_cast<std::chrono::milliseconds>(rest)));
   }
   do {
     std::this_thread::sleep_for(pause);
-  } while (restamp());
+  } while (stat_again());
 }
 
 }  // namespace scanloom

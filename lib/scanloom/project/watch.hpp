@@ -21,12 +21,12 @@ class WatchList {
   void wait_for_change();
 
  private:
-  /// Takes the stamps anew, and returns whether any differs.
-  bool restamp();
+  /// Takes the stats anew, and returns whether any differs.
+  bool stat_again();
 
   std::chrono::nanoseconds started_;
   /// By system path.
-  std::map<std::string, FileStat> stamps_;
+  std::map<std::string, FileStat> stats_;
   ChangeAlarm alarm_;
 };
 

@@ -1,13 +1,8 @@
 #include "scanloom/workspace/disk.hpp"
 
-#include <dirent.h>
-#include <fcntl.h>
-#include <fmt/core.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-#include <filesystem>
+#include <algorithm>
+#include <cerrno>
+#include <mutex>
 #include <shared_mutex>
 #include <unordered_map>
 #include <utility>
@@ -20,100 +15,23 @@
 namespace scanloom {
 namespace {
 
-constexpr int64_t nanoseconds_a_second = 1'000'000'000;
-
-int64_t nanoseconds_of(timespec time) {
-  return static_cast<int64_t>(static_cast<uint64_t>(time.tv_sec) * nanoseconds_a_second + time.tv_nsec);
-}
-
-FileStat stamp_from(const struct stat& status) {
-  const FileKind kind = S_ISREG(status.st_mode)   ? FileKind::file
-                        : S_ISDIR(status.st_mode) ? FileKind::folder
-                                                  : FileKind::other;
-  return {kind,
-          status.st_dev,
-          status.st_ino,
-          status.st_size,
-          nanoseconds_of(status.st_mtim),
-          nanoseconds_of(status.st_ctim)};
-}
-
 /// Follows `path` from the real folder `place` as the system does, and on past a part that is absent.
-std::string follow_links(std::string place, std::string_view path, int& links_left) {
+std::string follow_links(const FileSystem& files, std::string place, std::string_view path, int& links_left) {
   if (path.starts_with('/')) place = "/";
   for (const std::string_view part : split(path, '/')) {
     std::string next = part == ".." ? parent_folder(place) : join_path(place, part);
-    std::error_code no_link;
-    const std::string target = std::filesystem::read_symlink(next, no_link).string();
-    place = no_link || --links_left < 0 ? std::move(next) : follow_links(place, target, links_left);
+    const std::optional<std::string> target = files.link_target(next);
+    place = !target || --links_left < 0 ? std::move(next) : follow_links(files, place, *target, links_left);
   }
   return place;
 }
 
-std::string follow_links(const std::string& place, std::string_view path) {
+std::string follow_links(const FileSystem& files, const std::string& place, std::string_view path) {
   int links_left = 40;
-  return follow_links(place, path, links_left);
-}
-
-/// Calls `visit` on each entry. Returns false, with errno set, when the folder cannot be listed.
-template <typename Visit>
-bool for_each_entry(const std::string& folder, Visit&& visit) {
-  const auto close_listing = [](DIR* open) { ::closedir(open); };
-  const std::unique_ptr<DIR, decltype(close_listing)> listing(::opendir(folder.c_str()));
-  if (!listing) return false;
-  while (const dirent* entry = ::readdir(listing.get())) {
-    const std::string_view name = entry->d_name;
-    if (name != "." && name != "..") visit(name, entry->d_type == DT_REG);
-  }
-  return true;
-}
-
-bool is_link(const std::string& path) {
-  std::error_code unreadable;
-  return std::filesystem::is_symlink(path, unreadable);
+  return follow_links(files, place, path, links_left);
 }
 
 }  // namespace
-
-bool FileStat::settled() const {
-  timespec now{};
-  clock_gettime(CLOCK_REALTIME_COARSE, &now);
-  // Whole seconds come from a file system such as FAT, whose clock ticks every two.
-  const int64_t tick = changed % nanoseconds_a_second == 0 ? 2 * nanoseconds_a_second : 0;
-  return changed < nanoseconds_of(now) - tick;
-}
-
-Descriptor::Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
-
-Descriptor& Descriptor::operator=(Descriptor&& other) noexcept {
-  std::swap(number_, other.number_);
-  return *this;
-}
-
-Descriptor::~Descriptor() {
-  close();
-}
-
-bool Descriptor::write_all(ByteView bytes) const {
-  while (!bytes.empty()) {
-    const ssize_t count = ::write(number_, bytes.data(), bytes.size());
-    if (count < 0) return false;
-    bytes = bytes.subspan(count);
-  }
-  return true;
-}
-
-bool Descriptor::close() {
-  return !is_open() || ::close(std::exchange(number_, -1)) == 0;
-}
-
-bool Descriptor::make_empty() const {
-  return ::ftruncate(number_, 0) == 0;
-}
-
-Error system_error(const std::string& path, std::string_view action) {
-  return Error(fmt::format("cannot {}: {}", action, std::generic_category().message(errno))).in(path);
-}
 
 struct Disk::Memory {
   explicit Memory(const Disk& disk) : folders(disk) {}
@@ -123,9 +41,10 @@ struct Disk::Memory {
   FolderUse folders;
 };
 
-Disk::Disk(const std::string& root)
-    : prefix_(normal_path(root) == "." ? "" : root + "/"),
-      real_root_(follow_links(std::filesystem::current_path().string(), root)),
+Disk::Disk(const std::string& root, FileSystem& files)
+    : files_(files),
+      prefix_(normal_path(root) == "." ? "" : root + "/"),
+      real_root_(follow_links(files, files.current_folder(), root)),
       memory_(std::make_unique<Memory>(*this)) {}
 
 Disk::~Disk() = default;
@@ -144,7 +63,7 @@ std::string Disk::resolved(const std::string& path) const {
   for (const std::string_view part : split(path, '/')) {
     if (part != ".." || done == "." || file_name(done) == "..") {
       done = join_path(done, part);
-    } else if (!is_link(system_path(done))) {
+    } else if (!files_.link_target(system_path(done))) {
       done = normal_path(parent_folder(done));
     } else {
       const std::string above = parent_folder(real_folder(done));
@@ -179,7 +98,7 @@ const std::string& Disk::real_folder(const std::string& folder) const {
     const auto known = memory_->real_folders.find(folder);
     if (known != memory_->real_folders.end()) return known->second;
   }
-  std::string place = follow_links(real_root_, folder);
+  std::string place = follow_links(files_, real_root_, folder);
   const std::lock_guard lock(memory_->mutex);
   return memory_->real_folders.emplace(folder, std::move(place)).first->second;
 }
@@ -196,36 +115,36 @@ std::string Disk::real_entry(const std::string& path) const {
 
 Location Disk::locate(const std::string& path) const {
   std::string entry = real_entry(path);
-  struct stat status {};
-  if (::lstat(system_path(path).c_str(), &status) != 0) return {std::move(entry), {}};
-  if (!S_ISLNK(status.st_mode)) return {std::move(entry), stamp_from(status)};
-  return {follow_links(parent_folder(entry), file_name(entry)), stamp(path)};
+  if (const std::optional<FileStat> plain = files_.stat_unless_link(system_path(path)))
+    return {std::move(entry), *plain};
+  return {follow_links(files_, parent_folder(entry), file_name(entry)), stat(path)};
 }
 
-FileStat Disk::stamp(const std::string& path) const {
-  struct stat status {};
-  const int result = prefix_.empty() && !path.empty() ? ::stat(path.c_str(), &status)
-                                                      : ::stat(system_path(path).c_str(), &status);
-  return result == 0 ? stamp_from(status) : FileStat{};
+FileStat Disk::stat(const std::string& path) const {
+  return prefix_.empty() && !path.empty() ? files_.stat(path) : files_.stat(system_path(path));
+}
+
+bool Disk::is_settled(const FileStat& file) const {
+  // Whole seconds come from a file system such as FAT, whose clock ticks every two.
+  constexpr int64_t second = 1'000'000'000;
+  return file.changed < files_.now() - (file.changed % second == 0 ? 2 * second : 0);
 }
 
 Bytes Disk::read(const std::string& path, Location* before) const {
-  // Without O_NONBLOCK, opening a named pipe would wait for ever.
-  constexpr int to_read = O_RDONLY | O_CLOEXEC | O_NONBLOCK;
-  Descriptor file(::open(system_path(path).c_str(), to_read | O_NOFOLLOW));
-  const bool link = !file.is_open();
-  if (link) file = Descriptor(::open(system_path(path).c_str(), to_read));
-  struct stat status {};
-  if (!file.is_open() || ::fstat(file.number(), &status) != 0) throw system_error(path, "read it");
-  if (!S_ISREG(status.st_mode)) {
-    throw Error(S_ISDIR(status.st_mode) ? "this is a folder, not a file" : "this is not a regular file")
+  std::unique_ptr<OpenFile> file = files_.open(system_path(path), FileSystem::Open::read_unless_link);
+  const bool link = !file;
+  if (link) file = files_.open(system_path(path), FileSystem::Open::read);
+  if (!file) throw system_error(path, "read it");
+  const FileStat found = file->stat();
+  if (found.kind != FileKind::file)
+    throw Error(found.kind == FileKind::folder ? "this is a folder, not a file"
+                                               : "this is not a regular file")
         .in(path);
-  }
-  in_file(path, [&] { limits::check(status.st_size, limits::file_bytes, "bytes in one file"); });
-  if (before != nullptr) *before = {link ? real(path) : real_entry(path), stamp_from(status)};
-  Bytes bytes(status.st_size);
+  in_file(path, [&] { limits::check(found.size, limits::file_bytes, "bytes in one file"); });
+  if (before != nullptr) *before = {link ? real(path) : real_entry(path), found};
+  Bytes bytes(found.size);
   for (size_t filled = 0; filled < bytes.size();) {
-    const ssize_t count = ::read(file.number(), bytes.data() + filled, bytes.size() - filled);
+    const int64_t count = file->read(std::span(bytes).subspan(filled));
     if (count < 0) throw system_error(path, "read it");
     if (count == 0) throw Error("the file shrank while it was read").in(path).hint("try again");
     filled += count;
@@ -235,11 +154,11 @@ Bytes Disk::read(const std::string& path, Location* before) const {
 
 std::vector<FolderEntry> Disk::entries(const std::string& folder) const {
   std::vector<FolderEntry> found;
-  const bool listed = for_each_entry(system_path(folder), [&](std::string_view name, bool plain_file) {
+  const bool listed = files_.list(system_path(folder), [&](std::string_view name, bool plain_file) {
     FolderEntry& entry = found.emplace_back(FolderEntry{std::string(name)});
     if (plain_file) return;
-    entry.kind = stamp(join_path(folder, name)).kind;
-    entry.link = is_link(system_path(join_path(folder, name)));
+    entry.kind = stat(join_path(folder, name)).kind;
+    entry.link = files_.link_target(system_path(join_path(folder, name))).has_value();
   });
   if (!listed && errno != ENOENT && errno != ENOTDIR) throw system_error(folder, "list the folder");
   return found;
@@ -247,7 +166,7 @@ std::vector<FolderEntry> Disk::entries(const std::string& folder) const {
 
 std::vector<std::string> Disk::names_starting(const std::string& folder, std::string_view start) const {
   std::vector<std::string> names;
-  for_each_entry(system_path(folder), [&](std::string_view name, bool /*plain_file*/) {
+  files_.list(system_path(folder), [&](std::string_view name, bool /*plain_file*/) {
     if (name.starts_with(start)) names.emplace_back(name);
   });
   return names;
@@ -256,11 +175,11 @@ std::vector<std::string> Disk::names_starting(const std::string& folder, std::st
 std::vector<std::string> Disk::make_folders(const std::string& folder) const {
   std::vector<std::string> made;
   // Another run may remove an empty folder that it made at any moment, so a failure may be worth another try.
-  for (int tries_left = 100; stamp(folder).kind != FileKind::folder; --tries_left) {
-    if (stamp(folder).kind == FileKind::file)
+  for (int tries_left = 100; stat(folder).kind != FileKind::folder; --tries_left) {
+    if (stat(folder).kind == FileKind::file)
       throw Error("a folder is needed here, but this is a file").in(folder);
     if (!folder.empty()) std::ranges::move(make_folders(parent_folder(folder)), std::back_inserter(made));
-    if (::mkdir(system_path(folder).c_str(), 0777) == 0) {
+    if (files_.make_folder(system_path(folder))) {
       made.push_back(folder);
     } else if ((errno != EEXIST && errno != ENOENT) || tries_left <= 0) {
       throw system_error(folder, "make the folder");
@@ -270,18 +189,18 @@ std::vector<std::string> Disk::make_folders(const std::string& folder) const {
 }
 
 void Disk::remove_file(const std::string& path) const {
-  if (::unlink(system_path(path).c_str()) != 0 && errno != ENOENT) throw system_error(path, "remove it");
+  if (!files_.remove_file(system_path(path)) && errno != ENOENT) throw system_error(path, "remove it");
 }
 
-Descriptor Disk::open_to_append(const std::string& path) const {
-  Descriptor file(::open(system_path(path).c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666));
-  if (!file.is_open()) throw system_error(path, "write it");
+std::unique_ptr<OpenFile> Disk::open_to_append(const std::string& path) const {
+  std::unique_ptr<OpenFile> file = files_.open(system_path(path), FileSystem::Open::append);
+  if (!file) throw system_error(path, "write it");
   return file;
 }
 
-Descriptor Disk::lock(const std::string& path) const {
-  Descriptor held = open_to_append(path);
-  if (::flock(held.number(), LOCK_EX) != 0) throw system_error(path, "lock it");
+std::unique_ptr<OpenFile> Disk::lock(const std::string& path) const {
+  std::unique_ptr<OpenFile> held = open_to_append(path);
+  if (!held->lock()) throw system_error(path, "lock it");
   return held;
 }
 

@@ -4,27 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "scanloom/base/bytes.hpp"
-#include "scanloom/base/error.hpp"
+#include "scanloom/os/file_system.hpp"
 
 namespace scanloom {
-
-enum class FileKind : uint8_t { absent, file, folder, other };
-
-/// What the file system says of a path. Any change of content changes it.
-struct FileStat {
-  FileKind kind = FileKind::absent;
-  uint64_t device = 0;
-  uint64_t inode = 0;
-  int64_t size = 0;
-  /// In nanoseconds. No program can set `changed` back, as it can `modified`.
-  int64_t modified = 0;
-  int64_t changed = 0;
-
-  bool operator==(const FileStat&) const = default;
-  /// Whether the clock has ticked since the last change, so that a further one would show.
-  [[nodiscard]] bool settled() const;
-};
 
 struct FolderEntry {
   std::string name;
@@ -37,30 +19,8 @@ struct FolderEntry {
 struct Location {
   /// The real path: absolute, with every link followed. Two names of one file have the same.
   std::string place;
-  FileStat stamp;
+  FileStat stat;
 };
-
-/// An open file, closed with this object.
-class Descriptor {
- public:
-  explicit Descriptor(int number = -1) : number_(number) {}
-  Descriptor(Descriptor&& other) noexcept;
-  Descriptor& operator=(Descriptor&& other) noexcept;
-  ~Descriptor();
-
-  [[nodiscard]] int number() const { return number_; }
-  [[nodiscard]] bool is_open() const { return number_ >= 0; }
-  // These return false with errno set.
-  [[nodiscard]] bool write_all(ByteView bytes) const;
-  bool close();
-  [[nodiscard]] bool make_empty() const;
-
- private:
-  int number_;
-};
-
-/// "cannot `action`: " and the reason in errno.
-Error system_error(const std::string& path, std::string_view action);
 
 class FolderUse;
 
@@ -68,12 +28,13 @@ class FolderUse;
 /// path means. Links to folders are taken to stay as they are while it lives.
 class Disk {
  public:
-  explicit Disk(const std::string& root = ".");
+  explicit Disk(const std::string& root = ".", FileSystem& files = system_files());
   ~Disk();
   Disk(const Disk&) = delete;
   Disk& operator=(const Disk&) = delete;
 
-  /// The path for a system call.
+  [[nodiscard]] FileSystem& files() const { return files_; }
+  /// The path for a call on files().
   [[nodiscard]] std::string system_path(const std::string& path) const;
   /// The normal path with `..` only at its start, resolved as the system would. Other links stay.
   [[nodiscard]] std::string resolved(const std::string& path) const;
@@ -90,7 +51,9 @@ class Disk {
   /// The real path of the name itself, which differs from real() when that is a link.
   [[nodiscard]] std::string real_entry(const std::string& path) const;
 
-  [[nodiscard]] FileStat stamp(const std::string& path) const;
+  [[nodiscard]] FileStat stat(const std::string& path) const;
+  /// Whether the clock has ticked since a file's last change, so that a further one would show.
+  [[nodiscard]] bool is_settled(const FileStat& file) const;
   /// The content, and in `before` the file as it was before it was read.
   Bytes read(const std::string& path, Location* before = nullptr) const;
   /// In no order, dot-files included. None when the folder is absent.
@@ -105,16 +68,17 @@ class Disk {
   /// An absent file is no fault.
   void remove_file(const std::string& path) const;
   /// An absent file is made.
-  [[nodiscard]] Descriptor open_to_append(const std::string& path) const;
+  [[nodiscard]] std::unique_ptr<OpenFile> open_to_append(const std::string& path) const;
   /// Opens a file to append, waits until no other process holds its lock, and holds that while the result
   /// lives.
-  [[nodiscard]] Descriptor lock(const std::string& path) const;
+  [[nodiscard]] std::unique_ptr<OpenFile> lock(const std::string& path) const;
 
  private:
   struct Memory;
 
   [[nodiscard]] const std::string& real_folder(const std::string& folder) const;
 
+  FileSystem& files_;
   std::string prefix_;
   std::string real_root_;
   std::unique_ptr<Memory> memory_;

@@ -24,7 +24,7 @@ class FolderUse {
   void enter_again(const std::string& folder);
   /// Enters a folder, waits until no other process or thread holds its lock, and holds that while the result
   /// lives.
-  [[nodiscard]] Descriptor lock(const std::string& folder);
+  [[nodiscard]] std::unique_ptr<OpenFile> lock(const std::string& folder);
   /// Has `log` called for each folder before it is first entered.
   void log_to(std::function<void(const std::string&)> log);
 
@@ -44,11 +44,11 @@ class FolderUse {
   bool mark(const std::string& folder);
 
   const Disk& disk_;
-  /// Random. The run locks this byte of a folder, and puts the number in its temporary names.
+  /// Random. The run marks folders with this number, and puts it in its temporary names.
   int64_t run_;
   std::mutex mutex_;
   uint64_t names_given_ = 0;
-  std::map<std::string, Descriptor> marks_;
+  std::map<std::string, std::unique_ptr<OpenFile>> marks_;
   std::set<std::string> entered_;
   std::set<std::string> swept_;
   std::set<std::string, std::greater<>> made_;

@@ -1,12 +1,11 @@
 #include "scanloom/workspace/input_search.hpp"
 
-#include <fnmatch.h>
-
 #include <algorithm>
 #include <set>
 
 #include "scanloom/base/path.hpp"
 #include "scanloom/base/text.hpp"
+#include "scanloom/os/process.hpp"
 
 namespace scanloom {
 namespace {
@@ -35,11 +34,11 @@ class GlobWalk {
   void visit(const std::string& prefix, size_t part) {
     const std::string folder = join_path(start_, prefix);
     const std::vector<FolderEntry> entries = search_.entries_of(folder);
-    const FileStat stamp = search_.disk.stamp(folder);
+    const FileStat stat = search_.disk.stat(folder);
     // A link back to a folder that we are inside holds nothing new.
-    if (!inside_.emplace(stamp.device, stamp.inode).second) return;
+    if (!inside_.emplace(stat.device, stat.inode).second) return;
     for (const FolderEntry& entry : entries) match(prefix, entry, part);
-    inside_.erase({stamp.device, stamp.inode});
+    inside_.erase({stat.device, stat.inode});
   }
 
   void match(const std::string& prefix, const FolderEntry& entry, size_t part) {
@@ -94,10 +93,6 @@ std::vector<Input> files_of_glob(const InputSearch& search, const std::string& g
 }
 
 }  // namespace
-
-bool matches_glob(const std::string& pattern, const std::string& name) {
-  return ::fnmatch(pattern.c_str(), name.c_str(), FNM_CASEFOLD) == 0;
-}
 
 std::string InputSearch::fixed_start(const std::string& argument) const {
   const std::string path = disk.resolved(argument);

@@ -22,7 +22,4 @@ struct InputSearch {
   [[nodiscard]] std::string fixed_start(const std::string& argument) const;
 };
 
-/// Whether one part of a glob matches a name.
-bool matches_glob(const std::string& pattern, const std::string& name);
-
 }  // namespace scanloom

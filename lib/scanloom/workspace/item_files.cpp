@@ -83,7 +83,7 @@ ItemFiles::Pending& ItemFiles::add_pending(const std::string& path, Output::Role
   Output output{workspace_.spelling(path), role};
   auto file = std::make_unique<StagedFile>(workspace_.disk(), output.path);
   output.place = file->replaced().place;
-  output.stamp = file->replaced().stamp;
+  output.stat = file->replaced().stat;
   const std::lock_guard lock(mutex_);
   if (garbled_name_.empty() && !is_utf8(path)) garbled_name_ = path;
   return pending_.emplace_back(Pending{std::move(output), std::move(file)});
@@ -111,7 +111,7 @@ ByteSink ItemFiles::create(const std::string& path) {
 
 void ItemFiles::write_shared(const std::string& path, const std::function<Bytes()>& make) {
   const Disk& disk = workspace_.disk();
-  const bool trusted = !workspace_.keeps_hashes() && disk.stamp(path).kind == FileKind::file;
+  const bool trusted = !workspace_.keeps_hashes() && disk.stat(path).kind == FileKind::file;
   stage(path, Output::Role::shared, trusted ? disk.read(path) : make());
 }
 
@@ -128,9 +128,9 @@ void ItemFiles::update(const std::string& path,
   const Disk& disk = workspace_.disk();
   // The file itself is replaced by each change, so the lock is its folder's.
   const std::string folder = disk.real(parent_folder(path));
-  const Descriptor lock = disk.folders().lock(folder);
+  const auto lock = disk.folders().lock(folder);
   std::optional<Bytes> old;
-  if (disk.stamp(path).kind != FileKind::absent) old = disk.read(path);
+  if (disk.stat(path).kind != FileKind::absent) old = disk.read(path);
   std::optional<Bytes> next = in_file(path, [&] { return change(old); });
   // Another run may have begun the file and may yet take it back, unless it is written anew.
   if (!next && disk.folders().is_shared(folder)) next = old;
@@ -143,12 +143,12 @@ void ItemFiles::update(const std::string& path,
   Location now = disk.locate(path);
   if (next && !old) {
     const std::lock_guard guard(mutex_);
-    started_.emplace_back(path, now.stamp);
+    started_.emplace_back(path, now.stat);
   }
   // A rebuild makes the file again if it is lost, but does not care what the user has put in it.
   record({.of = Observation::Of::kind,
           .path = disk.resolved(path),
-          .stamp = {now.stamp.kind},
+          .stat = {now.stat.kind},
           .place = std::move(now.place)});
 }
 
@@ -165,10 +165,10 @@ void ItemFiles::finish(Trace& trace) {
 
 void ItemFiles::take_back() {
   const Disk& disk = workspace_.disk();
-  for (const auto& [path, stamp] : started_) {
+  for (const auto& [path, stat] : started_) {
     const std::string folder = disk.real(parent_folder(path));
-    const Descriptor lock = disk.folders().lock(folder);
-    if (!disk.folders().is_shared(folder) && disk.stamp(path) == stamp) disk.remove_file(path);
+    const auto lock = disk.folders().lock(folder);
+    if (!disk.folders().is_shared(folder) && disk.stat(path) == stat) disk.remove_file(path);
   }
 }
 

@@ -5,9 +5,9 @@
 #include <mutex>
 #include <optional>
 
-#include "scanloom/workspace/staged_file.hpp"
 #include "scanloom/workspace/files.hpp"
 #include "scanloom/workspace/input_search.hpp"
+#include "scanloom/workspace/staged_file.hpp"
 #include "scanloom/workspace/workspace.hpp"
 
 namespace scanloom {
@@ -35,7 +35,7 @@ class ItemFiles : public Files {
   void update(const std::string& path,
               const std::function<std::optional<Bytes>(const std::optional<Bytes>&)>& change) override;
 
-  /// Ends the files that were written in pieces. Gives `trace` the outputs, each with the stamp of the file
+  /// Ends the files that were written in pieces. Gives `trace` the outputs, each with the stat of the file
   /// that it would replace, and the removals.
   void finish(Trace& trace);
   std::vector<Observation> take_observations() { return std::move(seen_); }

@@ -1,14 +1,11 @@
 #include "scanloom/workspace/staged_file.hpp"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <array>
+#include <cerrno>
 #include <mutex>
 #include <shared_mutex>
-#include <unordered_set>
+#include <unordered_map>
 
 #include "scanloom/base/path.hpp"
 #include "scanloom/workspace/folder_use.hpp"
@@ -21,7 +18,7 @@ struct TemporaryFiles {
   /// Held shared while a file is made, and for good by abandon_staged_files.
   std::shared_mutex gate;
   std::mutex mutex;
-  std::unordered_set<const std::string*> paths;
+  std::unordered_map<const std::string*, FileSystem*> paths;
 };
 
 TemporaryFiles& temporary_files() {
@@ -31,14 +28,15 @@ TemporaryFiles& temporary_files() {
 }
 
 /// Whether two files of one size are equal, read in pieces since a render may be larger than memory.
-bool same_content(const std::string& first, const std::string& second) {
-  const Descriptor a(::open(first.c_str(), O_RDONLY | O_CLOEXEC));
-  const Descriptor b(::open(second.c_str(), O_RDONLY | O_CLOEXEC));
+bool same_content(FileSystem& files, const std::string& first, const std::string& second) {
+  const auto a = files.open(first, FileSystem::Open::read);
+  const auto b = files.open(second, FileSystem::Open::read);
+  if (!a || !b) return false;
   std::array<Bytes, 2> pieces{Bytes(1 << 16), Bytes(1 << 16)};
   for (;;) {
-    const ssize_t count = ::read(a.number(), pieces[0].data(), pieces[0].size());
+    const int64_t count = a->read(pieces[0]);
     if (count <= 0) return count == 0;
-    if (::read(b.number(), pieces[1].data(), count) != count || pieces[0] != pieces[1]) return false;
+    if (b->read(std::span(pieces[1]).first(count)) != count || pieces[0] != pieces[1]) return false;
   }
 }
 
@@ -49,8 +47,8 @@ StagedFile::StagedFile(const Disk& disk, std::string path)
       path_(std::move(path)),
       replaced_(disk.locate(path_)),
       target_(disk.system_path(disk.canonical(replaced_.place))) {
-  if (replaced_.stamp.kind == FileKind::folder) throw Error("cannot write it: it is a folder").in(path_);
-  if (replaced_.stamp.kind == FileKind::other)
+  if (replaced_.stat.kind == FileKind::folder) throw Error("cannot write it: it is a folder").in(path_);
+  if (replaced_.stat.kind == FileKind::other)
     throw Error("cannot write it: it is not a regular file").in(path_);
   disk.folders().sweep(parent_folder(replaced_.place));
 }
@@ -65,10 +63,10 @@ void StagedFile::open_temporary() {
   FolderUse& folders = disk_.folders();
   const std::string folder = parent_folder(replaced_.place);
   folders.enter(folder);
-  for (int tries_left = 100; !file_.is_open(); --tries_left) {
+  for (int tries_left = 100; !file_; --tries_left) {
     std::string name = target_.substr(0, target_.rfind('/') + 1) + folders.temporary_name();
-    file_ = Descriptor(::open(name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
-    if (file_.is_open()) {
+    file_ = disk_.files().open(name, FileSystem::Open::create_new);
+    if (file_) {
       temporary_ = std::move(name);
     } else if (errno == ENOENT && tries_left > 0) {
       folders.enter_again(folder);
@@ -76,50 +74,47 @@ void StagedFile::open_temporary() {
       throw system_error(path_, "write it");
     }
   }
-  if (struct stat old{}; replaced_.stamp.kind == FileKind::file && ::stat(target_.c_str(), &old) == 0)
-    ::fchmod(file_.number(), old.st_mode & 0777);
+  if (replaced_.stat.kind == FileKind::file) file_->take_permissions_of(target_);
   const std::lock_guard lock(all.mutex);
-  all.paths.insert(&temporary_);
+  all.paths.emplace(&temporary_, &disk_.files());
 }
 
 void StagedFile::append(ByteView bytes) {
   if (temporary_.empty()) open_temporary();
-  if (!file_.write_all(bytes)) throw system_error(path_, "write it");
+  if (!bytes.empty() && !file_->write(bytes)) throw system_error(path_, "write it");
   size_ += std::ssize(bytes);
 }
 
 void StagedFile::close() {
-  if (!file_.close()) closing_fault_ = system_error(path_, "write it");
+  if (file_ && !file_->close()) closing_fault_ = system_error(path_, "write it");
 }
 
 bool StagedFile::finish() {
   append({});
   close();
   if (closing_fault_) throw Error(*closing_fault_);
-  const FileStat& old = replaced_.stamp;
-  if (old.kind == FileKind::file && old.size == size_ && same_content(temporary_, target_)) discard();
+  const FileStat& old = replaced_.stat;
+  if (old.kind == FileKind::file && old.size == size_ && same_content(disk_.files(), temporary_, target_))
+    discard();
   return !temporary_.empty();
 }
 
 bool StagedFile::set(ByteView bytes) {
-  const FileStat& old = replaced_.stamp;
+  const FileStat& old = replaced_.stat;
   if (old.kind == FileKind::file && old.size == std::ssize(bytes) &&
       std::ranges::equal(disk_.read(path_), bytes))
     return false;
   append(bytes);
-  if (!file_.close()) throw system_error(path_, "write it");
+  if (!file_->close()) throw system_error(path_, "write it");
   return true;
 }
 
 void StagedFile::commit(bool durable) {
   if (temporary_.empty()) return;
-  if (!file_.close()) throw system_error(path_, "write it");
-  if (durable && ::fsync(Descriptor(::open(temporary_.c_str(), O_RDONLY | O_CLOEXEC)).number()) != 0) {
-    throw system_error(path_, "write it");
-  }
+  if ((durable && !file_->flush()) || !file_->close()) throw system_error(path_, "write it");
   TemporaryFiles& all = temporary_files();
   const std::shared_lock gate(all.gate);
-  if (::rename(temporary_.c_str(), target_.c_str()) != 0) throw system_error(path_, "write it");
+  if (!disk_.files().rename(temporary_, target_)) throw system_error(path_, "write it");
   const std::lock_guard lock(all.mutex);
   all.paths.erase(&temporary_);
   temporary_.clear();
@@ -127,23 +122,23 @@ void StagedFile::commit(bool durable) {
 
 void StagedFile::discard() {
   if (temporary_.empty()) return;
-  ::unlink(temporary_.c_str());
+  disk_.files().remove_file(temporary_);
   const std::lock_guard lock(temporary_files().mutex);
   temporary_files().paths.erase(&temporary_);
   temporary_.clear();
 }
 
-void write_whole_file(const Disk& disk, const std::string& path, ByteView bytes, bool durable) {
+void write_whole_file(const Disk& disk, const std::string& path, ByteView bytes) {
   StagedFile file(disk, path);
   file.set(bytes);
-  file.commit(durable);
+  file.commit();
 }
 
 void abandon_staged_files() {
   TemporaryFiles& all = temporary_files();
   all.gate.lock();
   all.mutex.lock();
-  for (const std::string* path : all.paths) ::unlink(path->c_str());
+  for (const auto& [path, files] : all.paths) files->remove_file(*path);
 }
 
 }  // namespace scanloom

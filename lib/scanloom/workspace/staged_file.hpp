@@ -25,7 +25,7 @@ class StagedFile {
   bool finish();
   /// As append() and finish(), without writing anything when the file has these bytes already.
   bool set(ByteView bytes);
-  /// With `durable`, the content survives a power cut too.
+  /// With `durable`, which goes straight after append(), the content survives a power cut too.
   void commit(bool durable = false);
 
   /// The file as it was when staging began.
@@ -41,13 +41,13 @@ class StagedFile {
   /// System paths: where the content goes in the end, and where it is until then.
   std::string target_;
   std::string temporary_;
-  Descriptor file_;
+  std::unique_ptr<OpenFile> file_;
   int64_t size_ = 0;
   std::optional<Error> closing_fault_;
 };
 
 /// Writes a whole file at once.
-void write_whole_file(const Disk& disk, const std::string& path, ByteView bytes, bool durable = false);
+void write_whole_file(const Disk& disk, const std::string& path, ByteView bytes);
 
 /// Removes every temporary file of this process and blocks new ones. For a process about to end on a signal.
 void abandon_staged_files();

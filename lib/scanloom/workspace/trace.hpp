@@ -17,8 +17,8 @@ struct Observation {
   /// Of the file's bytes or the folder's entries, when the workspace keeps hashes.
   Hash hash = {};
   /// Whole for content; otherwise only the kind counts.
-  FileStat stamp = {};
-  /// Whether an equal stamp proves equal content.
+  FileStat stat = {};
+  /// Whether an equal stat proves equal content.
   bool settled = false;
   /// The real path that `path` led to.
   std::string place = {};
@@ -32,7 +32,7 @@ struct Output {
   std::string path;
   Role role = Role::own;
   Hash hash = {};
-  FileStat stamp = {};
+  FileStat stat = {};
   /// False when the file had these bytes already.
   bool changed = false;
   /// The real path that `path` led to.

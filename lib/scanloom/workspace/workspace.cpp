@@ -45,7 +45,7 @@ Workspace::Lookup Workspace::look(const std::string& path, bool listing) const {
   Lookup found_at{disk_.locate(path)};
   order_->check_complete(found_at.place, listing);
   found_at.hidden = order_->hides(found_at.place);
-  if (found_at.hidden) found_at.stamp = {};
+  if (found_at.hidden) found_at.stat = {};
   return found_at;
 }
 
@@ -53,8 +53,8 @@ FileKind Workspace::kind(Observation& seen) const {
   Lookup found_at = look(seen.path);
   seen.of = Observation::Of::kind;
   seen.place = std::move(found_at.place);
-  seen.stamp = {found_at.stamp.kind};
-  return seen.stamp.kind;
+  seen.stat = {found_at.stat.kind};
+  return seen.stat.kind;
 }
 
 Bytes Workspace::read(Observation& seen) const {
@@ -67,9 +67,9 @@ Bytes Workspace::read(Observation& seen) const {
   Bytes bytes = disk_.read(seen.path, &before);
   seen.of = Observation::Of::content;
   seen.place = std::move(before.place);
-  seen.stamp = before.stamp;
+  seen.stat = before.stat;
   if (keeps_hashes()) {
-    seen.settled = seen.stamp.settled();
+    seen.settled = disk_.is_settled(seen.stat);
     seen.hash = hash_of(bytes);
   }
   return bytes;
@@ -92,7 +92,7 @@ std::vector<FolderEntry> Workspace::entries(Observation& seen) const {
       const std::string target = disk_.real(place);
       order_->wait_for(target);
       if (order_->unlists(seen.place, target)) continue;
-      entry.kind = disk_.stamp(target).kind;
+      entry.kind = disk_.stat(target).kind;
     }
     shown.push_back(std::move(entry));
   }
@@ -104,7 +104,7 @@ bool Workspace::is_unchanged(Observation& seen) const {
   try {
     if (seen.of == Observation::Of::content && seen.settled) {
       const Lookup found_at = look(seen.path);
-      if (found_at.stamp == seen.stamp && found_at.place == seen.place) return true;
+      if (found_at.stat == seen.stat && found_at.place == seen.place) return true;
     }
     Observation now{.path = seen.path};
     if (seen.of == Observation::Of::content) {
@@ -112,7 +112,7 @@ bool Workspace::is_unchanged(Observation& seen) const {
     } else if (seen.of == Observation::Of::listing) {
       entries(now);
     } else {
-      return kind(now) == seen.stamp.kind && now.place == seen.place;
+      return kind(now) == seen.stat.kind && now.place == seen.place;
     }
     // The same bytes in another place may mean other files by their relative paths.
     if (now.hash != seen.hash || now.place != seen.place) return false;
@@ -126,11 +126,11 @@ bool Workspace::is_unchanged(Observation& seen) const {
 
 bool Workspace::is_intact(Output& output) const {
   Location now = disk_.locate(output.path);
-  if (now.place != output.place || now.stamp.kind != FileKind::file) return false;
-  if (now.stamp == output.stamp) return true;
-  if (now.stamp.size > limits::file_bytes || hash_of(disk_.read(output.path, &now)) != output.hash)
+  if (now.place != output.place || now.stat.kind != FileKind::file) return false;
+  if (now.stat == output.stat) return true;
+  if (now.stat.size > limits::file_bytes || hash_of(disk_.read(output.path, &now)) != output.hash)
     return false;
-  output.stamp = now.stamp;
+  output.stat = now.stat;
   return true;
 }
 

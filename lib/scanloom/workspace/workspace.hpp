@@ -50,7 +50,7 @@ class Workspace {
   /// Without dot-files, in no order.
   std::vector<FolderEntry> entries(Observation& seen) const;
 
-  /// Whether looking again would give the same. A file is read only if its stamp has changed; `seen` then
+  /// Whether looking again would give the same. A file is read only if its stat has changed; `seen` then
   /// takes the new one.
   bool is_unchanged(Observation& seen) const;
   /// Whether an output's name still leads to the file that was written, and that is as it was left.

@@ -23,7 +23,8 @@ RenderOptions::Format render_format_of(const std::string& output) {
 
 void RenderOptions::declare(Options& options) {
   options.choice("to", format, {"png", "gif"}, "The format when -o is a folder (default png)");
-  options.number("scale", scale, 0.0001, 4096, "Enlarge or reduce by this factor, nearest-neighbour");
+  options.number("scale", scale, least_render_scale, most_render_scale,
+                 "Enlarge or reduce by this factor, nearest-neighbour");
   options.integer("tilesize", tile_size, 1, limits::tile_side,
                   "Scale a map to cells of this size; overrides --scale");
   options.integer("size", size, 1, limits::image_side,

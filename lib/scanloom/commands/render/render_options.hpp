@@ -9,6 +9,9 @@
 
 namespace scanloom {
 
+constexpr double least_render_scale = 0.0001;
+constexpr double most_render_scale = 4096;
+
 /// The options of `render`.
 struct RenderOptions {
   enum class Format { png, gif };

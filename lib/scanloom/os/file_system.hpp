@@ -1,0 +1,89 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "scanloom/base/bytes.hpp"
+#include "scanloom/base/error.hpp"
+
+namespace scanloom {
+
+enum class FileKind : uint8_t { absent, file, folder, other };
+
+/// What the file system says of a path. Any change of content changes it.
+struct FileStat {
+  FileKind kind = FileKind::absent;
+  uint64_t device = 0;
+  uint64_t inode = 0;
+  int64_t size = 0;
+  /// In nanoseconds. No program can set `changed` back, as it can `modified`.
+  int64_t modified = 0;
+  int64_t changed = 0;
+
+  bool operator==(const FileStat&) const = default;
+};
+
+/// An open file or folder, closed with this object. A call that returns false has set errno.
+class OpenFile {
+ public:
+  virtual ~OpenFile() = default;
+
+  /// A folder that has been removed is absent.
+  [[nodiscard]] virtual FileStat stat() const = 0;
+  /// Returns how many bytes were read, which is 0 at the end and negative on a fault.
+  virtual int64_t read(std::span<uint8_t> out) = 0;
+  /// Appends all of `bytes`.
+  virtual bool write(ByteView bytes) = 0;
+  virtual bool make_empty() = 0;
+  /// Returns once the content would survive a power cut.
+  virtual bool flush() = 0;
+  virtual bool close() = 0;
+  virtual void take_permissions_of(const std::string& path) = 0;
+
+  // The system drops locks and marks when the file is closed, however the process ends.
+  /// Waits until no other open file holds the lock.
+  virtual bool lock() = 0;
+  /// Sets a numbered mark, which blocks nothing.
+  virtual void mark(int64_t number) = 0;
+  /// Whether any other open file has set a mark in this range.
+  [[nodiscard]] virtual bool is_marked(int64_t first, int64_t last) const = 0;
+};
+
+/// The system's calls on files, one for one. Paths use `/`. A call that returns false or null has set errno.
+/// Safe from any thread.
+class FileSystem {
+ public:
+  enum class Open : uint8_t { read, read_unless_link, folder, create_new, append };
+
+  virtual ~FileSystem() = default;
+
+  [[nodiscard]] virtual std::string current_folder() const = 0;
+  /// The time that a change would be given now.
+  [[nodiscard]] virtual int64_t now() const = 0;
+
+  /// Follows links.
+  [[nodiscard]] virtual FileStat stat(const std::string& path) const = 0;
+  /// Nothing when the last part is a link.
+  [[nodiscard]] virtual std::optional<FileStat> stat_unless_link(const std::string& path) const = 0;
+  /// Nothing when it is no link.
+  [[nodiscard]] virtual std::optional<std::string> link_target(const std::string& path) const = 0;
+  /// Gives each name, and whether it is known to be a regular file.
+  virtual bool list(const std::string& folder,
+                    const std::function<void(std::string_view, bool)>& visit) const = 0;
+
+  virtual std::unique_ptr<OpenFile> open(const std::string& path, Open how) = 0;
+  virtual bool make_folder(const std::string& path) = 0;
+  virtual bool remove_empty_folder(const std::string& path) = 0;
+  virtual bool remove_file(const std::string& path) = 0;
+  /// Replaces `to` at a stroke.
+  virtual bool rename(const std::string& from, const std::string& to) = 0;
+};
+
+FileSystem& system_files();
+
+/// "cannot `action`: " and the reason in errno.
+Error system_error(const std::string& path, std::string_view action);
+
+}  // namespace scanloom

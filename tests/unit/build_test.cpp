@@ -1,0 +1,184 @@
+// The build's logic, on a file system in memory.
+
+#include "scanloom/project/build.hpp"
+
+#include <gmock/gmock.h>
+
+#include "scanloom/formats/image/png/png.hpp"
+#include "scanloom/model/pixels.hpp"
+#include "scanloom/project/check.hpp"
+#include "scanloom/project/output_folder.hpp"
+#include "scanloom/workspace/folder_use.hpp"
+#include "unit/memory_files.hpp"
+#include "unit/support.hpp"
+
+namespace scanloom {
+namespace {
+
+using testing::Contains;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::Key;
+using testing::Not;
+
+constexpr std::string_view two_steps = R"({"steps": [
+  {"tool": "convert", "inputs": "art", "output": "$out/tga", "to": "tga", "golden": true},
+  {"tool": "atlas", "inputs": "$out/tga", "output": "../engine/sheet.png"}]})";
+
+struct Built {
+  std::vector<std::string> rebuilt;
+  std::vector<std::string> removed;
+  std::string errors;
+};
+
+struct Game {
+  MemoryFiles files;
+
+  Game() {
+    files.put("scanloom.json", two_steps);
+    draw("art/a.png", test_red);
+    draw("art/b.png", test_green);
+  }
+
+  void draw(const std::string& path, Rgba color) { files.put(path, encode_png(filled_image({2, 2}, color))); }
+
+  /// With `update`, as `check --update`.
+  Built build(const std::string& folder = ".", bool update = false) {
+    Built built;
+    try {
+      const auto project = load_project(folder, "", files);
+      const OutputLock lock(*project);
+      Workers workers;
+      BuildResult result = build_project(*project, workers, {});
+      if (update && result.status() == Status::done)
+        result.steps.push_back(check_goldens(*project, result, workers, {{}, {"", "", true}}, {}));
+      built.removed = result.removed;
+      result.steps.push_back({{result.own}});
+      for (const Outcome& step : result.steps) note(step, built);
+    } catch (const Error& error) {
+      built.errors = error.what();
+    }
+    return built;
+  }
+
+  static void note(const Outcome& step, Built& built) {
+    for (const ItemOutcome& item : step.items) {
+      for (const Error& error : item.errors) built.errors += error.what();
+      if (item.ran && !item.trace.written.empty()) built.rebuilt.push_back(item.trace.written.front().path);
+    }
+  }
+};
+
+}  // namespace
+
+TEST(Build, RedoesWhatAChangeReachesAndNothingElse) {
+  Game game;
+  EXPECT_THAT(game.build().rebuilt, ElementsAre("build/tga/a.tga", "build/tga/b.tga", "/engine/sheet.png"));
+  game.draw("art/a.png", test_red);
+  EXPECT_THAT(game.build().rebuilt, IsEmpty());
+  game.draw("art/b.png", test_blue);
+  EXPECT_THAT(game.build().rebuilt, ElementsAre("build/tga/b.tga", "/engine/sheet.png"));
+}
+
+TEST(Build, ReadsNoFileWhoseStatIsUnchanged) {
+  Game game;
+  game.build();
+  game.files.take_reads();
+  game.build();
+  for (const std::string& path : game.files.take_reads()) EXPECT_THAT(path, HasSubstr("scanloom"));
+}
+
+TEST(Build, RemembersARefusalAndKeepsItsOutputs) {
+  Game game;
+  game.build();
+  const auto before = game.files.tree("build");
+  game.draw("art/a.bmp", test_blue);
+  for (int run = 0; run < 2; ++run) EXPECT_THAT(game.build().errors, HasSubstr("would both write"));
+  EXPECT_EQ(game.files.tree("build"), before);
+}
+
+TEST(Build, RemovesAStaleOutputOnlyAsItWasLeft) {
+  Game game;
+  game.draw("art/c.png", test_blue);
+  game.build();
+  game.files.remove_file("art/b.png");
+  game.files.remove_file("art/c.png");
+  game.files.put("build/tga/c.tga", "painted over");
+  EXPECT_THAT(game.build().removed, ElementsAre("build/tga/b.tga"));
+  EXPECT_THAT(game.files.tree("build"), ElementsAre(Key("tga/a.tga"), Key("tga/c.tga")));
+}
+
+TEST(Build, WritesThroughNoLinkOntoASource) {
+  Game game;
+  game.files.link("build/tga/a.tga", "../../art/b.png");
+  const auto before = game.files.tree("art");
+  EXPECT_THAT(game.build().errors, HasSubstr("would overwrite the input art/b.png"));
+  EXPECT_EQ(game.files.tree("art"), before);
+}
+
+TEST(Build, FollowsAProjectThatMoved) {
+  Game game;
+  game.build();
+  game.files.rename("/game", "/renamed");
+  game.files.remove_file("/renamed/art/b.png");
+  EXPECT_THAT(game.build("/renamed").removed, ElementsAre("build/tga/b.tga"));
+}
+
+/// Every write of an update is in turn the last that succeeds. The next run must make all as if none had
+/// failed.
+TEST(Build, RecoversFromAKillAtEveryWrite) {
+  const auto edit = [](Game& game, const std::string& added) {
+    game.files.remove_file("art/b.png");
+    game.files.remove_file("art/new/c.png");
+    game.draw(added, test_blue);
+  };
+  Game clean;
+  edit(clean, "art/d.png");
+  ASSERT_EQ(clean.build(".", true).errors, "");
+
+  int writes = 0;
+  for (bool killed = true; killed; ++writes) {
+    SCOPED_TRACE(writes);
+    Game game;
+    game.build(".", true);
+    edit(game, "art/new/c.png");
+    game.files.fail_after(writes);
+    game.build(".", true);
+    killed = game.files.has_failed();
+    game.files.fail_after(-1);
+    edit(game, "art/d.png");
+    ASSERT_EQ(game.build(".", true).errors, "");
+    ASSERT_EQ(game.files.tree("/"), clean.files.tree("/"));
+  }
+  EXPECT_GT(writes, 20);
+}
+
+TEST(Disk, ResolvesDotsAfterALinkAsTheSystemDoes) {
+  MemoryFiles files;
+  files.put("/far/scenes/s.json", "");
+  files.link("scenes", "/far/scenes");
+  files.link("gone", "nowhere/file");
+  const Disk disk(".", files);
+  EXPECT_EQ(disk.resolved("scenes/../art/a.png"), "../far/art/a.png");
+  EXPECT_EQ(disk.resolved("plain/../art/a.png"), "art/a.png");
+  EXPECT_EQ(disk.real("scenes/s.json"), "/far/scenes/s.json");
+  EXPECT_EQ(disk.real("gone"), "/game/nowhere/file");
+  EXPECT_EQ(disk.relative("art/a.png", "scenes"), "../../game/art/a.png");
+}
+
+TEST(FolderUse, LeavesAloneWhatAnotherRunIsUsing) {
+  MemoryFiles files;
+  auto other = std::make_unique<Disk>(".", files);
+  other->folders().enter("/game/out");
+  EXPECT_FALSE(Disk(".", files).folders().remove_if_unused("/game/out"));
+  const std::string name = other->folders().temporary_name();
+  files.put("out/" + name, "half");
+  Disk(".", files).folders().sweep("/game/out");
+  EXPECT_THAT(files.tree("out"), Contains(Key(name)));
+  other.reset();
+  Disk(".", files).folders().sweep("/game/out");
+  EXPECT_THAT(files.tree("out"), Not(Contains(Key(name))));
+}
+
+}  // namespace scanloom

@@ -19,7 +19,8 @@ from PIL import Image
 from support import BINARY, noise
 
 MOVES_A_HISTORY = 100
-HISTORIES = int(os.environ.get("SCANLOOM_MODEL_MOVES", 400)) // MOVES_A_HISTORY
+MOVES = int(os.environ.get("SCANLOOM_MODEL_MOVES", 100 if os.environ.get("SCANLOOM_SANITIZE") else 400))
+HISTORIES = MOVES // MOVES_A_HISTORY
 FIRST_SEED = int(os.environ.get("SCANLOOM_MODEL_SEED", 0))
 CHOICES = {"bits": [6, 8], "scale": [1, 2], "grid": [None, "4x4"],
            "sprites": ["$out/spr", "$out/spr/all", "$out/s [1]"],

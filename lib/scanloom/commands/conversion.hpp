@@ -6,7 +6,7 @@
 #include "scanloom/load/images.hpp"
 #include "scanloom/model/common_palette.hpp"
 #include "scanloom/ops/palette/color_key.hpp"
-#include "scanloom/ops/palette/palette_mapper.hpp"
+#include "scanloom/ops/palette/remapper.hpp"
 #include "scanloom/ops/palette/shared_palette.hpp"
 
 namespace scanloom {
@@ -15,7 +15,7 @@ struct Conversion {
   std::string palette_path;
   std::optional<ColorKey> transparent;
   std::optional<Size> grid;
-  MappingRules rules;
+  RemapRules rules;
   ImageReadOptions read;
   /// `--palette` with `rules`, after load_palettes.
   std::optional<TargetPalette> target;

@@ -49,7 +49,7 @@ void save_png(Files& files, Workers& workers, const std::string& path, RowSource
 std::unique_ptr<RowSink> png_sink(Files& files, const std::string& path, const ImageLayout& layout,
                                   Compression compression = Compression::fast);
 
-/// The rows of a picture whose size suits a map.
+/// The rows of a picture whose size suits a heightmap.
 std::unique_ptr<RowSource> open_heightmap_rows(Loader& loader, const std::string& path, int max_side,
                                                const ImageReadOptions& options = {});
 

@@ -65,7 +65,7 @@ class StateMove {
  private:
   [[nodiscard]] std::string moved_place(const std::string& place) {
     const Origin& origin = state_.origin.value();
-    const std::string with_project =
+    std::string with_project =
         lexical_path(join_path(root_, relative_path(parent_folder(origin.project), place)));
     if (!is_at_or_under(place, origin.out)) return with_project;
     std::string with_out = rebased(place, origin.out, project_.real_out);

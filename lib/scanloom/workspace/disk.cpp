@@ -1,6 +1,7 @@
 #include "scanloom/workspace/disk.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cerrno>
 #include <mutex>
 #include <shared_mutex>
@@ -14,6 +15,8 @@
 
 namespace scanloom {
 namespace {
+
+std::atomic<uint64_t> disks_made = 0;
 
 /// Follows `path` from the real folder `place` as the system does, and on past a part that is absent.
 std::string follow_links(const FileSystem& files, std::string place, std::string_view path, int& links_left) {
@@ -36,6 +39,8 @@ std::string follow_links(const FileSystem& files, const std::string& place, std:
 struct Disk::Memory {
   explicit Memory(const Disk& disk) : folders(disk) {}
 
+  /// Unlike its address, no other disk ever has it.
+  const uint64_t number = ++disks_made;
   std::shared_mutex mutex;
   std::unordered_map<std::string, std::string> real_folders;
   FolderUse folders;
@@ -86,13 +91,29 @@ std::string Disk::canonical(const std::string& path) const {
 }
 
 std::string Disk::relative(const std::string& path, const std::string& folder) const {
-  const std::string relative = relative_path(absolute(folder), absolute(path));
+  std::string relative = relative_path(absolute(folder), absolute(path));
   if (!relative.starts_with("..") || real_entry(join_path(folder, relative)) == real_entry(path))
     return relative;
   return relative_path(real_folder(folder), absolute(path));
 }
 
-const std::string& Disk::real_folder(const std::string& folder) const {
+const std::string& Disk::real_folder(std::string_view name) const {
+  // A batch asks for one folder many times in a row, where the lock and the hash would show.
+  struct Last {
+    uint64_t disk = 0;
+    std::string folder;
+    const std::string* place = nullptr;
+  };
+  thread_local Last last;
+  if (last.disk != memory_->number || last.folder != name) {
+    std::string folder(name);
+    const std::string& place = look_up_real_folder(folder);
+    last = {memory_->number, std::move(folder), &place};
+  }
+  return *last.place;
+}
+
+const std::string& Disk::look_up_real_folder(const std::string& folder) const {
   {
     const std::shared_lock lock(memory_->mutex);
     const auto known = memory_->real_folders.find(folder);
@@ -106,7 +127,7 @@ const std::string& Disk::real_folder(const std::string& folder) const {
 std::string Disk::real_entry(const std::string& path) const {
   const std::string_view name = std::string_view(path).substr(path.rfind('/') + 1);
   if (name.empty() || name == "." || name == "..") return real_folder(path);
-  const std::string& folder = real_folder(parent_folder(path));
+  const std::string& folder = real_folder(std::string_view(path).substr(0, path.size() - name.size()));
   std::string place;
   place.reserve(folder.size() + 1 + name.size());
   place.append(folder).append(folder == "/" ? "" : "/").append(name);
@@ -115,7 +136,9 @@ std::string Disk::real_entry(const std::string& path) const {
 
 Location Disk::locate(const std::string& path) const {
   std::string entry = real_entry(path);
-  if (const std::optional<FileStat> plain = files_.stat_unless_link(system_path(path)))
+  if (const std::optional<FileStat> plain = prefix_.empty() && !path.empty()
+                                                ? files_.stat_unless_link(path)
+                                                : files_.stat_unless_link(system_path(path)))
     return {std::move(entry), *plain};
   return {follow_links(files_, parent_folder(entry), file_name(entry)), stat(path)};
 }

@@ -76,7 +76,8 @@ class Disk {
  private:
   struct Memory;
 
-  [[nodiscard]] const std::string& real_folder(const std::string& folder) const;
+  [[nodiscard]] const std::string& real_folder(std::string_view name) const;
+  [[nodiscard]] const std::string& look_up_real_folder(const std::string& folder) const;
 
   FileSystem& files_;
   std::string prefix_;

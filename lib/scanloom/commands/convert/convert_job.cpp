@@ -93,7 +93,7 @@ class ConvertJob : public Job {
   void check_usage() const {
     if (format_->name == "spr") check_spr_usage(conversion_);
     if (full_names_ && format_->name != "c") throw Error::usage("--full-names needs --to c");
-    const MappingRules& rules = conversion_.rules;
+    const RemapRules& rules = conversion_.rules;
     const char* idle = rules.exact ? "--exact" : rules.reserved.any() ? "--reserve" : "--dither";
     const bool maps = !conversion_.palette_path.empty() || format_->needs_indices;
     if (!maps && (rules.exact || rules.reserved.any() || rules.dither != Dither::none)) {

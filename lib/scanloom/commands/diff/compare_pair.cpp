@@ -50,6 +50,11 @@ ComparedFile open_compared(Loader& loader, const ComparePair& pair, const std::s
                                  : open_as_pictures(loader, path, std::move(file), reading);
 }
 
+/// A frame in memory, or an empty picture when the file has no such frame.
+Image whole_frame(const ComparedFile& file, int frame, Workers& workers) {
+  return frame < std::ssize(file.frames) ? collect_rows(*file.frames[frame].rows, workers) : Image{};
+}
+
 Grid<uint8_t> changed_pixels(const OpenPair& files, int frame, const PixelRules& rules, Workers& workers) {
   const Image actual = whole_frame(files.actual, frame, workers);
   const Grid<PixelMark> marks =
@@ -158,10 +163,6 @@ OpenPair open_for_display(Loader& loader, const ComparePair& pair) {
   };
   return {pair.has_expected ? open(pair.expected) : ComparedFile{},
           pair.actual ? open(*pair.actual) : ComparedFile{}};
-}
-
-Image whole_frame(const ComparedFile& file, int frame, Workers& workers) {
-  return frame < std::ssize(file.frames) ? collect_rows(*file.frames[frame].rows, workers) : Image{};
 }
 
 }  // namespace scanloom

@@ -58,7 +58,5 @@ Comparison compare_pair(Context& context, const ComparePair& pair);
 
 /// Opens the files again to look at them. Two SPRs share one palette: the actual one's if it has one.
 OpenPair open_for_display(Loader& loader, const ComparePair& pair);
-/// A frame in memory, or an empty picture when the file has no such frame.
-Image whole_frame(const ComparedFile& file, int frame, Workers& workers);
 
 }  // namespace scanloom

@@ -22,7 +22,7 @@ namespace scanloom {
 namespace {
 
 struct CatalogEntry {
-  /// The path under the maps' folder, without the extension.
+  /// The path under the heightmaps' folder, without the extension.
   std::string name;
   HeightmapIdentity identity;
   std::string preview_path;
@@ -52,12 +52,12 @@ std::string CatalogEntry::record_path() const {
   return without_extension(preview_path) + ".json";
 }
 
-/// The map that a file of a maps folder describes, without its time, or nothing for any other file.
-/// Its preview is in `previews`, or when that is empty where the map says.
+/// The heightmap that a file of a heightmaps folder describes, without its time, or nothing for any other
+/// file. Its preview is in `previews`, or when that is empty where the heightmap says.
 std::optional<CatalogEntry> load_catalog_entry(Files& files, const Input& file, const std::string& previews) {
   if (file_extension(file.path) != ".json") return std::nullopt;
   // Other tools' JSON may lie here too and need not even parse. With its heights beside it, it has to be a
-  // map.
+  // heightmap.
   const Bytes bytes = files.read(file.path);
   const bool mentions_cubes = as_text(bytes).find("\"cubes\"") != std::string_view::npos;
   const bool has_heights = files.is_file(without_extension(file.path) + ".height.png");
@@ -65,9 +65,9 @@ std::optional<CatalogEntry> load_catalog_entry(Files& files, const Input& file, 
   const Json document = Json::parse(bytes);
   if (!is_heightmap_description(document) && !has_heights) return std::nullopt;
 
-  const HeightmapDescription map = decode_heightmap_description(document);
-  const std::string preview = files.resolve(file.path, map.preview);
-  return CatalogEntry{without_extension(file.name), map.identity,
+  const HeightmapDescription heightmap = decode_heightmap_description(document);
+  const std::string preview = files.resolve(file.path, heightmap.preview);
+  return CatalogEntry{without_extension(file.name), heightmap.identity,
                       previews.empty() ? preview : join_path(previews, file_name(preview))};
 }
 
@@ -101,14 +101,14 @@ std::string catalog_table(const std::vector<CatalogEntry>& entries) {
 
 /// The `maps` and `duplicates` of the `--json` document.
 Json catalog_json(const std::vector<CatalogEntry>& entries) {
-  Json maps = Json::array();
+  Json heightmaps = Json::array();
   std::map<std::string_view, std::vector<std::string>> names_by_first;
   for (const CatalogEntry& entry : entries) {
-    maps.push(Json::object({{"name", entry.name},
-                            {"crc", crc_text(entry.identity.crc)},
-                            {"width", entry.identity.size.w},
-                            {"height", entry.identity.size.h},
-                            {"record", entry.seconds ? Json(*entry.seconds) : Json()}}));
+    heightmaps.push(Json::object({{"name", entry.name},
+                                  {"crc", crc_text(entry.identity.crc)},
+                                  {"width", entry.identity.size.w},
+                                  {"height", entry.identity.size.h},
+                                  {"record", entry.seconds ? Json(*entry.seconds) : Json()}}));
     names_by_first[entry.same_as.empty() ? entry.name : entry.same_as].push_back(entry.name);
   }
   Json duplicates = Json::array();
@@ -116,7 +116,7 @@ Json catalog_json(const std::vector<CatalogEntry>& entries) {
     const std::vector<std::string>& names = names_by_first[entry.name];
     if (names.size() > 1) duplicates.push(Json::array_of(names));
   }
-  return Json::object({{"maps", std::move(maps)}, {"duplicates", std::move(duplicates)}});
+  return Json::object({{"maps", std::move(heightmaps)}, {"duplicates", std::move(duplicates)}});
 }
 
 /// Every preview with its name, size and time. There is at least one entry.
@@ -138,7 +138,7 @@ void save_catalog_sheet(Loader& loader, const std::string& path, const std::vect
   sink->finish();
 }
 
-/// What a folder holds: the maps that could be read, and what is wrong with the others.
+/// What a folder holds: the heightmaps that could be read, and what is wrong with the others.
 struct CatalogContents {
   std::vector<CatalogEntry> entries;
   std::vector<Error> faults;

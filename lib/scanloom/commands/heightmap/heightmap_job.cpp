@@ -1,6 +1,6 @@
 // Two rounds. The first scans each picture and writes its heights and exports. Only then are the CRCs
 // known, so the second has one item for each CRC: it names the records and previews in input order, whatever
-// the number of threads, and writes the maps' JSON.
+// the number of threads, and writes the heightmaps' JSON.
 
 #include <fmt/core.h>
 
@@ -27,7 +27,7 @@
 namespace scanloom {
 namespace {
 
-/// Which of a map's optional files to write, and how.
+/// Which of a heightmap's optional files to write, and how.
 struct HeightmapExports {
   bool png16 = false;
   bool r16 = false;
@@ -40,7 +40,7 @@ struct HeightmapExports {
   Compression compression = Compression::fast;
 };
 
-/// Surveys a map, and writes its heights and exports to `base` plus each one's extension.
+/// Scans a heightmap, and writes its heights and exports to `base` plus each one's extension.
 HeightmapScan save_heightmap_files(Files& files, Workers& workers, const std::string& base,
                                    RowSource& picture, const HeightmapExports& exports, double height_scale) {
   const Size size = picture.layout().size;
@@ -122,7 +122,7 @@ struct ScannedHeightmap {
   HeightmapDescription description;
 };
 
-/// A note is the map's description on one line, then its input's name.
+/// A note is the heightmap's description on one line, then its input's name.
 ScannedHeightmap read_survey_note(const Note& note) {
   const size_t line_end = note.text.find('\n');
   return {{note.item, note.text.substr(line_end + 1)},
@@ -188,23 +188,23 @@ class HeightmapJob : public Job {
   void scan(Context& context, const Input& input) {
     const std::unique_ptr<RowSource> picture = open_painted(context, input);
     check_cube_count(picture->layout().size, cubes_);
-    HeightmapScan map = save_heightmap_files(context.files, context.workers, output_base(output, input),
-                                             *picture, exports_, viewing_.height_scale);
-    Vector3 camera = intro_camera(map.peaks, viewing_);
+    HeightmapScan heightmap = save_heightmap_files(context.files, context.workers, output_base(output, input),
+                                                   *picture, exports_, viewing_.height_scale);
+    Vector3 camera = intro_camera(heightmap.peaks, viewing_);
     camera.z = std::round(camera.z * 1e4) / 1e4;
     context.report.note =
-        encode_heightmap_description({map.identity, viewing_, camera}).dump_line() + '\n' + input.name;
-    previews_made_.keep(map.identity.hash, std::move(map.preview));
+        encode_heightmap_description({heightmap.identity, viewing_, camera}).dump_line() + '\n' + input.name;
+    previews_made_.keep(heightmap.identity.hash, std::move(heightmap.preview));
   }
 
   Plan plan_naming(const std::vector<Note>& notes) {
     std::map<uint32_t, size_t> group_of_crc;
     std::vector<std::vector<ScannedHeightmap>> groups;
     for (const Note& note : notes) {
-      ScannedHeightmap map = read_survey_note(note);
-      const auto [entry, is_new] = group_of_crc.emplace(map.description.identity.crc, groups.size());
+      ScannedHeightmap heightmap = read_survey_note(note);
+      const auto [entry, is_new] = group_of_crc.emplace(heightmap.description.identity.crc, groups.size());
       if (is_new) groups.emplace_back();
-      groups[entry->second].push_back(std::move(map));
+      groups[entry->second].push_back(std::move(heightmap));
     }
     Plan naming;
     for (std::vector<ScannedHeightmap>& group : groups) naming.items.push_back(naming_item(std::move(group)));
@@ -214,42 +214,43 @@ class HeightmapJob : public Job {
   Item naming_item(std::vector<ScannedHeightmap> group) {
     std::string name = output_base(output, group[0].input) + ".json";
     std::string key;
-    for (const ScannedHeightmap& map : group)
-      key += fmt::format("{}\n{}\n", map.input.name, map.description.identity.hash);
-    const auto run = [this, maps = std::move(group)](Context& context) {
+    for (const ScannedHeightmap& heightmap : group)
+      key += fmt::format("{}\n{}\n", heightmap.input.name, heightmap.description.identity.hash);
+    const auto run = [this, heightmaps = std::move(group)](Context& context) {
       std::map<std::string, std::string> preview_of_hash;
       Json listed = Json::array();
-      for (const ScannedHeightmap& map : maps) {
-        std::string& preview = preview_of_hash[map.description.identity.hash];
-        if (preview.empty()) preview = claim_preview(context, map);
-        listed.push(describe(context.files, map, preview));
+      for (const ScannedHeightmap& heightmap : heightmaps) {
+        std::string& preview = preview_of_hash[heightmap.description.identity.hash];
+        if (preview.empty()) preview = claim_preview(context, heightmap);
+        listed.push(describe(context.files, heightmap, preview));
       }
       context.report.json.add("maps", std::move(listed));
     };
     return {std::move(name), run, std::move(key)};
   }
 
-  std::string claim_preview(Context& context, const ScannedHeightmap& map) {
-    const HeightmapIdentity& identity = map.description.identity;
+  std::string claim_preview(Context& context, const ScannedHeightmap& heightmap) {
+    const HeightmapIdentity& identity = heightmap.description.identity;
     const std::string record = claim_record(context.files, previews_folder(output, previews_), identity);
     std::string path = without_extension(record) + ".png";
     context.files.write_shared(path, [&] {
       std::optional<Image> preview = previews_made_.take(identity.hash);
-      if (!preview) preview = scan_heightmap(*open_painted(context, map.input), {}, context.workers).preview;
+      if (!preview)
+        preview = scan_heightmap(*open_painted(context, heightmap.input), {}, context.workers).preview;
       return encode_png(*preview, exports_.compression);
     });
     return path;
   }
 
-  /// Writes the map's JSON, and returns its entry for `--json`.
-  Json describe(Files& files, const ScannedHeightmap& map, const std::string& preview) const {
-    const std::string path = output_base(output, map.input) + ".json";
-    HeightmapDescription description = map.description;
+  /// Writes the heightmap's JSON, and returns its entry for `--json`.
+  Json describe(Files& files, const ScannedHeightmap& heightmap, const std::string& preview) const {
+    const std::string path = output_base(output, heightmap.input) + ".json";
+    HeightmapDescription description = heightmap.description;
     const HeightmapIdentity& identity = description.identity;
     description.cubes = place_cubes(identity.size, identity.crc, cubes_);
     description.preview = files.reference(path, preview);
     files.write(path, as_bytes(encode_heightmap_description(description).dump()));
-    return Json::object({{"name", without_extension(map.input.name)},
+    return Json::object({{"name", without_extension(heightmap.input.name)},
                          {"crc", crc_text(identity.crc)},
                          {"width", identity.size.w},
                          {"height", identity.size.h},

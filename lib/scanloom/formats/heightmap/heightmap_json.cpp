@@ -54,26 +54,29 @@ HeightmapDescription decode_heightmap_description(const Json& document) {
   camera.allow_keys({"at", "fov", "aspect"});
   const std::vector<JsonField> at = camera["at"].items(3);
 
-  HeightmapDescription map{decode_heightmap_identity(root)};
-  map.viewing = {read_heightmap_measure(root["height-scale"]), read_heightmap_measure(camera["fov"]),
-                 read_heightmap_measure(camera["aspect"])};
-  map.camera = {read_heightmap_measure(at[0]), read_heightmap_measure(at[1]), read_heightmap_measure(at[2])};
-  for (const JsonField& cube : root["cubes"].items()) map.cubes.push_back(read_point(cube));
-  map.preview = root["preview"].text();
-  return map;
+  HeightmapDescription heightmap{decode_heightmap_identity(root)};
+  heightmap.viewing = {read_heightmap_measure(root["height-scale"]), read_heightmap_measure(camera["fov"]),
+                       read_heightmap_measure(camera["aspect"])};
+  heightmap.camera = {read_heightmap_measure(at[0]), read_heightmap_measure(at[1]),
+                      read_heightmap_measure(at[2])};
+  for (const JsonField& cube : root["cubes"].items()) heightmap.cubes.push_back(read_point(cube));
+  heightmap.preview = root["preview"].text();
+  return heightmap;
 }
 
-Json encode_heightmap_description(const HeightmapDescription& map) {
+Json encode_heightmap_description(const HeightmapDescription& heightmap) {
   Json cubes = Json::array();
-  for (const Point cube : map.cubes) cubes.push(to_json(cube));
-  Json document = encode_heightmap_identity(map.identity);
-  document.add("height-scale", map.viewing.height_scale);
-  document.add("start", to_json(start_cell(map.identity.size)));
-  document.add("camera", Json::object({{"at", Json::array({map.camera.x, map.camera.y, map.camera.z})},
-                                       {"fov", map.viewing.fov},
-                                       {"aspect", map.viewing.aspect}}));
+  for (const Point cube : heightmap.cubes) cubes.push(to_json(cube));
+  Json document = encode_heightmap_identity(heightmap.identity);
+  document.add("height-scale", heightmap.viewing.height_scale);
+  document.add("start", to_json(start_cell(heightmap.identity.size)));
+  document.add(
+      "camera",
+      Json::object({{"at", Json::array({heightmap.camera.x, heightmap.camera.y, heightmap.camera.z})},
+                    {"fov", heightmap.viewing.fov},
+                    {"aspect", heightmap.viewing.aspect}}));
   document.add("cubes", std::move(cubes));
-  document.add("preview", map.preview);
+  document.add("preview", heightmap.preview);
   return document;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 // The three JSON files of block maps:
-//   a map     { "crc", "hash", "width", "height", "height-scale", "start": [x, y],
+//   a heightmap     { "crc", "hash", "width", "height", "height-scale", "start": [x, y],
 //               "camera": { "at": [x, y, z], "fov", "aspect" }, "cubes": [[x, y], ...], "preview" }
 //   a record  { "crc", "hash", "width", "height", "seconds": number or null }
 //   a catalog's settings  { "sort": "name" or "size" }
@@ -39,10 +39,10 @@ std::vector<std::string_view> catalog_order_names();
 constexpr double least_record_seconds = 1e-6;
 constexpr double most_record_seconds = 1e9;
 
-/// Whether a document is meant as a map, sound or not.
+/// Whether a document is meant as a heightmap, sound or not.
 bool is_heightmap_description(const Json& document);
 HeightmapDescription decode_heightmap_description(const Json& document);
-Json encode_heightmap_description(const HeightmapDescription& map);
+Json encode_heightmap_description(const HeightmapDescription& heightmap);
 
 HeightmapRecord decode_heightmap_record(const Json& document);
 Json encode_heightmap_record(const HeightmapRecord& record);

@@ -49,7 +49,7 @@ ImageFormat raw_format(std::string_view extension, Alpha alpha) {
           .alpha = alpha};
 }
 
-std::vector<ImageFormat> file_formats() {
+std::vector<ImageFormat> formats_read_and_written() {
   return {
       {.name = "png",
        .extensions = {".png"},
@@ -108,6 +108,20 @@ std::vector<ImageFormat> file_formats() {
        .decode = [](In in) { return still(decode_jpeg(in.file, in.diagnostics)); },
        .output_name = "jpg",
        .encode = [](Out out) { return encode_jpeg(out.image, out.options.quality); }},
+      {.name = "spr",
+       .extensions = {".spr"},
+       .title = "SPR",
+       .known_by_extension = true,
+       .decode = decode_spr_sprite,
+       .output_name = "spr",
+       .encode = [](Out out) { return encode_spr(out.image); },
+       .alpha = Alpha::on_or_off,
+       .needs_indices = true},
+  };
+}
+
+std::vector<ImageFormat> formats_only_read() {
+  return {
       {.name = "dds",
        .extensions = {".dds"},
        .title = "DDS",
@@ -130,20 +144,10 @@ std::vector<ImageFormat> file_formats() {
        .has_signature = is_pnm,
        .weak_signature = true,
        .decode = [](In in) { return still(decode_pnm(in.file)); }},
-      {.name = "spr",
-       .extensions = {".spr"},
-       .title = "SPR",
-       .known_by_extension = true,
-       .decode = decode_spr_sprite,
-       .output_name = "spr",
-       .encode = [](Out out) { return encode_spr(out.image); },
-       .alpha = Alpha::on_or_off,
-       .needs_indices = true},
   };
 }
 
-/// These are only written.
-std::vector<ImageFormat> export_formats() {
+std::vector<ImageFormat> formats_only_written() {
   return {raw_format<RawLayout{2, 0, 5, 5, 5}>(".rgb555", Alpha::none),
           raw_format<RawLayout{2, 1, 5, 5, 5}>(".argb1555", Alpha::on_or_off),
           raw_format<RawLayout{2, 0, 5, 6, 5}>(".rgb565", Alpha::none),
@@ -236,8 +240,9 @@ void warn_of_losses(const Image& image, const ImageFormat& format, Diagnostics& 
 
 const std::vector<ImageFormat>& image_formats() {
   static const std::vector<ImageFormat> formats = [] {
-    std::vector<ImageFormat> all = file_formats();
-    std::ranges::move(export_formats(), std::back_inserter(all));
+    std::vector<ImageFormat> all = formats_read_and_written();
+    std::ranges::move(formats_only_read(), std::back_inserter(all));
+    std::ranges::move(formats_only_written(), std::back_inserter(all));
     return all;
   }();
   return formats;

@@ -27,39 +27,39 @@ double height_to_see_peaks(const std::vector<uint8_t>& peaks, double spread, dou
 
 }  // namespace
 
-void check_heightmap_size(Size map, int max_side) {
-  if (map.area() < least_heightmap_pixels) {
-    throw Error(fmt::format("{}x{} is too small: a map needs more than {} pixels", map.w, map.h,
+void check_heightmap_size(Size heightmap, int max_side) {
+  if (heightmap.area() < least_heightmap_pixels) {
+    throw Error(fmt::format("{}x{} is too small: a map needs more than {} pixels", heightmap.w, heightmap.h,
                             least_heightmap_pixels - 1))
         .hint("use a larger picture");
   }
-  if (const int side = std::max(map.w, map.h); side > max_side) {
-    throw Error(fmt::format("{}x{} is too large: a map's sides must be under {} (at most {})", map.w, map.h,
-                            max_side + 1, max_side))
+  if (const int side = std::max(heightmap.w, heightmap.h); side > max_side) {
+    throw Error(fmt::format("{}x{} is too large: a map's sides must be under {} (at most {})", heightmap.w,
+                            heightmap.h, max_side + 1, max_side))
         .hint(fmt::format("scale it down, or raise the limit with --max-side {} (\"max-side\" in a scene)",
                           side));
   }
-  limits::check_image_size(map.w, map.h);
+  limits::check_image_size(heightmap.w, heightmap.h);
 }
 
-void check_cube_count(Size map, int count) {
-  if (count >= map.area()) {
-    throw Error(fmt::format("{} cubes do not fit: a {}x{} map has {} cells besides the start", count, map.w,
-                            map.h, map.area() - 1))
+void check_cube_count(Size heightmap, int count) {
+  if (count >= heightmap.area()) {
+    throw Error(fmt::format("{} cubes do not fit: a {}x{} map has {} cells besides the start", count,
+                            heightmap.w, heightmap.h, heightmap.area() - 1))
         .hint("ask for fewer with --cubes (\"cubes\" in a scene)");
   }
 }
 
-std::vector<Point> place_cubes(Size map, uint32_t crc, int count) {
-  check_cube_count(map, count);
-  const Point start = start_cell(map);
-  std::unordered_set<int64_t> taken{int64_t{start.y} * map.w + start.x};
+std::vector<Point> place_cubes(Size heightmap, uint32_t crc, int count) {
+  check_cube_count(heightmap, count);
+  const Point start = start_cell(heightmap);
+  std::unordered_set<int64_t> taken{int64_t{start.y} * heightmap.w + start.x};
   Random random(crc);
   std::vector<Point> cubes;
   while (std::ssize(cubes) < count) {
-    const auto cell = static_cast<int64_t>(random.below(map.area()));
+    const auto cell = static_cast<int64_t>(random.below(heightmap.area()));
     if (taken.insert(cell).second)
-      cubes.push_back({static_cast<int>(cell % map.w), static_cast<int>(cell / map.w)});
+      cubes.push_back({static_cast<int>(cell % heightmap.w), static_cast<int>(cell / heightmap.w)});
   }
   return cubes;
 }

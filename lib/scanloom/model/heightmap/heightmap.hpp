@@ -16,7 +16,7 @@ constexpr int default_heightmap_side = 2999;
 constexpr int default_cube_count = 10;
 constexpr double most_height_scale = 1000;
 
-/// What makes two maps the same: their pixels.
+/// What makes two heightmaps the same: their pixels.
 struct HeightmapIdentity {
   Size size;
   uint32_t crc = 0;
@@ -32,7 +32,7 @@ struct HeightmapPeaks {
   std::vector<uint8_t> columns;
 };
 
-/// How a map is looked at.
+/// How a heightmap is looked at.
 struct HeightmapViewing {
   /// Units of z for each level of height.
   double height_scale = 0.1;
@@ -51,18 +51,18 @@ constexpr uint8_t block_height(Rgba color) {
   return static_cast<uint8_t>((most + least) / 2);
 }
 
-constexpr Point start_cell(Size map) {
-  return {(map.w - 1) / 2, map.h - 1};
+constexpr Point start_cell(Size heightmap) {
+  return {(heightmap.w - 1) / 2, heightmap.h - 1};
 }
 
 /// Throws unless the picture has more than 10 pixels and no side over `max_side`.
-void check_heightmap_size(Size map, int max_side);
+void check_heightmap_size(Size heightmap, int max_side);
 
-/// Throws unless the map has that many cells besides the start.
-void check_cube_count(Size map, int count);
+/// Throws unless the heightmap has that many cells besides the start.
+void check_cube_count(Size heightmap, int count);
 
 /// Distinct cells, none the start. A longer list begins with the shorter one. Too many is an Error.
-std::vector<Point> place_cubes(Size map, uint32_t crc, int count);
+std::vector<Point> place_cubes(Size heightmap, uint32_t crc, int count);
 
 /// The lowest point above the centre from which a camera that looks straight down sees every block.
 Vector3 intro_camera(const HeightmapPeaks& peaks, const HeightmapViewing& viewing);

@@ -104,8 +104,8 @@ void mesh_all_blocks(const MeshBlocks& blocks, const QuadSink& sink) {
   }
 }
 
-Size mesh_size_within(Size map, int side) {
-  return {std::min(map.w, side), std::min(map.h, side)};
+Size mesh_size_within(Size heightmap, int side) {
+  return {std::min(heightmap.w, side), std::min(heightmap.h, side)};
 }
 
 /// When nothing merges there is a quad for each block and for each edge of the grid.

@@ -16,12 +16,12 @@
 namespace scanloom {
 namespace {
 
-// A map's identity, from its RGBA8 rows with every fully transparent pixel 0,0,0,0. SIZE is the width, then
-// the height, as little-endian 32-bit numbers.
+// A heightmap's identity, from its RGBA8 rows with every fully transparent pixel 0,0,0,0. SIZE is the width,
+// then the height, as little-endian 32-bit numbers.
 //   crc   zlib's CRC-32 of SIZE, then the rows from the top
 //   hash  XXH3-128 of SIZE, then of each row's own XXH3-128 as its high, then its low little-endian half
 
-/// Takes a map's rows in any order, from any thread.
+/// Takes a heightmap's rows in any order, from any thread.
 class HeightmapDigest {
  public:
   explicit HeightmapDigest(Size size) : size_(size), rows_(size.h) {}

@@ -31,7 +31,7 @@ struct HeightmapScan {
   Grid<uint16_t> fine_heights;
 };
 
-/// Learns all there is to know of a map in one parallel pass over its bands.
+/// Learns all there is to know of a heightmap in one parallel pass over its bands.
 HeightmapScan scan_heightmap(RowSource& picture, const ScanRequest& request, Workers& workers);
 
 }  // namespace scanloom

@@ -45,14 +45,14 @@ std::optional<Image> with_indices_kept(const Image& image, const Palette& palett
   return with_own_palette_as(std::move(kept), palette);
 }
 
-Image map_one_frame(const Image& image, const PaletteMapper& mapper, Workers& workers) {
-  if (!already_has_palette(image, mapper.palette())) return mapper.map(image, workers);
+Image map_one_frame(const Image& image, const Remapper& remapper, Workers& workers) {
+  if (!already_has_palette(image, remapper.palette())) return remapper.remap(image, workers);
   // An SPR needs index 0 for transparency, so those two move and the others stay.
   SlotSet kept;
-  for (int index = 1; index < std::min(image.palette().size(), mapper.palette().size()); ++index) {
+  for (int index = 1; index < std::min(image.palette().size(), remapper.palette().size()); ++index) {
     kept[index] = image.palette().colors[index].a != 0;
   }
-  return mapper.map_indices(image, kept);
+  return remapper.remap_indices(image, kept);
 }
 
 /// The first pixel, by rows, whose colour passes `test`. Counting has no early exit, so it is vectorised.
@@ -69,16 +69,16 @@ std::optional<Point> first_pixel_where(const Image& image, Test test) {
 }
 
 /// Such a pixel is either a colour key that was not named, or art that has lost its entry.
-std::optional<std::string> zero_entry_warning(const Image& image, const PaletteMapper& mapper) {
-  const std::optional<Rgba> stand_in = mapper.stand_in_for_zero();
+std::optional<std::string> zero_entry_warning(const Image& image, const Remapper& remapper) {
+  const std::optional<Rgba> stand_in = remapper.stand_in_for_zero();
   if (!stand_in) return std::nullopt;
-  const Rgba lost = mapper.palette().colors[0].with_alpha(255);
-  const int bits = mapper.palette().bits;
+  const Rgba lost = remapper.palette().colors[0].with_alpha(255);
+  const int bits = remapper.palette().bits;
   const auto is_lost = [=](Rgba color) { return color_word(at_depth(color, bits)) == color_word(lost); };
   const std::optional<Point> pixel = first_pixel_where(image, is_lost);
   if (!pixel) return std::nullopt;
   // Black also fills an unused slot 0, so it is news only in a picture that is otherwise exact.
-  const auto is_inexact = [&](Rgba color) { return !is_lost(color) && !mapper.has_entry_for(color); };
+  const auto is_inexact = [&](Rgba color) { return !is_lost(color) && !remapper.has_entry_for(color); };
   if (lost == Rgba{} && first_pixel_where(image, is_inexact)) return std::nullopt;
   return fmt::format(
       "pixel ({0},{1}) is {2}, which only the transparent entry 0 has, so it becomes {3}; give --transparent "
@@ -100,13 +100,13 @@ std::vector<Frame> remap_frames(std::vector<Frame> frames, const TargetPalette& 
       image = std::move(*kept);
       continue;
     }
-    const PaletteMapper& mapper = target.mapper(transparency);
+    const Remapper& remapper = target.remapper(transparency);
     if (target.palette().bits == 6) merges.add(image);
-    if (transparency && mapper.flattens() && !lost_alpha)
+    if (transparency && remapper.flattens() && !lost_alpha)
       lost_alpha = translucency_warning(image, "transparent under alpha 128 and else opaque");
-    if (!lost_entry) lost_entry = zero_entry_warning(image, mapper);
+    if (!lost_entry) lost_entry = zero_entry_warning(image, remapper);
     try {
-      image = map_one_frame(image, mapper, workers);
+      image = map_one_frame(image, remapper, workers);
     } catch (const Error& error) {
       throw frames.size() == 1 ? error : error.at(fmt::format("frame {}", number));
     }
@@ -123,9 +123,9 @@ bool can_remap_in_bands(const ImageLayout& layout, const TargetPalette& target) 
 }
 
 std::unique_ptr<RowSource> remapped_rows(RowSource& source, const TargetPalette& target) {
-  const PaletteMapper& mapper = target.mapper(false);
-  return rows_from({source.layout().size, PixelKind::indexed, 8, mapper.palette()},
-                   [&](int band) { return mapper.map_band(source.read_band(band), band * band_rows); });
+  const Remapper& remapper = target.remapper(false);
+  return rows_from({source.layout().size, PixelKind::indexed, 8, remapper.palette()},
+                   [&](int band) { return remapper.remap_band(source.read_band(band), band * band_rows); });
 }
 
 std::optional<std::string> translucency_warning(const Image& image, std::string_view become) {

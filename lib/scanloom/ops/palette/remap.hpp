@@ -6,7 +6,7 @@
 #include "scanloom/base/diagnostics.hpp"
 #include "scanloom/base/workers.hpp"
 #include "scanloom/model/sprite.hpp"
-#include "scanloom/ops/palette/palette_mapper.hpp"
+#include "scanloom/ops/palette/remapper.hpp"
 
 namespace scanloom {
 

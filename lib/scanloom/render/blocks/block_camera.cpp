@@ -11,7 +11,7 @@ namespace scanloom {
 namespace {
 
 constexpr Heading isometric_heading{-135, -30};
-/// How much of the screen's width or height the map fills.
+/// How much of the screen's width or height the heightmap fills.
 constexpr double isometric_fill = 0.94;
 
 /// The range of the values seen so far.

@@ -7,7 +7,7 @@
 
 namespace scanloom {
 
-/// The heading of a direction. Straight up or down, the map's top edge is at the top of the screen.
+/// The heading of a direction. Straight up or down, the heightmap's top edge is at the top of the screen.
 Heading heading_of(Vector3 direction);
 
 /// Turns places on the screen into rays, and boxes into places on the screen.

@@ -37,14 +37,14 @@ struct BlockHit : RayHit {
 /// Where a ray enters a box; at distance 0 when it starts inside.
 std::optional<RayHit> enter_box(const Ray& ray, const Box3& box);
 
-/// A map's blocks, standing on z = 0, ready to be hit by rays.
+/// A heightmap's blocks, standing on z = 0, ready to be hit by rays.
 class BlockField {
  public:
   BlockField(Grid<Rgba> colors, double height_scale);
 
   [[nodiscard]] Size size() const { return colors_.size(); }
   [[nodiscard]] Rgba color(Point cell) const { return colors_[cell].with_alpha(255); }
-  /// The z of a block's top; 0 outside the map.
+  /// The z of a block's top; 0 outside the heightmap.
   [[nodiscard]] double top(Point cell) const {
     return colors_.contains(cell) ? peaks_[0][cell] * height_scale_ : 0;
   }

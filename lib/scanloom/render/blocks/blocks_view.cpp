@@ -15,7 +15,7 @@
 namespace scanloom {
 namespace {
 
-/// The sun stands over the map's left and bottom edges.
+/// The sun stands over the heightmap's left and bottom edges.
 constexpr Vector3 towards_sun{-0.66, 0.3, 0.69};
 constexpr double shadow_light = 0.7;
 /// In a corner, light is down to this; it is back to full this many units away.
@@ -71,7 +71,7 @@ double block_light(const BlockField& field, const Ray& ray, const BlockHit& hit,
   return shadows ? light * sunlight_at(field, point, normal) : light;
 }
 
-// The things that a blocks view shows besides the map.
+// The things that a blocks view shows besides the heightmap.
 
 struct BlockMark {
   Box3 box;
@@ -108,9 +108,9 @@ std::vector<BlockMark> cube_marks(const BlockField& field, const std::vector<Poi
   return marks;
 }
 
-/// The `side` at which marks can be made out with the whole map in view.
-double overview_mark_side(Size map) {
-  return std::max(0.6, std::max(map.w, map.h) / 64.0);
+/// The `side` at which marks can be made out with the whole heightmap in view.
+double overview_mark_side(Size heightmap) {
+  return std::max(0.6, std::max(heightmap.w, heightmap.h) / 64.0);
 }
 
 /// Whether a point on a mark's surface belongs to the dark rim that sets it off from any ground.
@@ -189,12 +189,12 @@ Rgba average_by_alpha(const std::array<Rgba, antialias_offsets.size()>& colors) 
 
 class BlocksView : public View {
  public:
-  BlocksView(const BlocksScene& scene, BlockMap map)
+  BlocksView(const BlocksScene& scene, BlockMap heightmap)
       : scene_(scene),
-        file_(std::move(map.file)),
-        field_(std::move(map.colors), scene.viewing.height_scale),
-        marks_(scene_marks(scene, field_, map.crc)),
-        camera_(scene_camera(scene, field_, map.peaks, marks_)) {
+        file_(std::move(heightmap.file)),
+        field_(std::move(heightmap.colors), scene.viewing.height_scale),
+        marks_(scene_marks(scene, field_, heightmap.crc)),
+        camera_(scene_camera(scene, field_, heightmap.peaks, marks_)) {
     for (const BlockMark& mark : marks_) mark_areas_.push_back(camera_.screen_area(mark.box));
   }
 
@@ -296,8 +296,8 @@ class BlocksView : public View {
 
 }  // namespace
 
-std::unique_ptr<View> blocks_view(const BlocksScene& scene, BlockMap map) {
-  return std::make_unique<BlocksView>(scene, std::move(map));
+std::unique_ptr<View> blocks_view(const BlocksScene& scene, BlockMap heightmap) {
+  return std::make_unique<BlocksView>(scene, std::move(heightmap));
 }
 
 }  // namespace scanloom

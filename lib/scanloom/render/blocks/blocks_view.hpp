@@ -18,6 +18,6 @@ struct BlockMap {
   uint32_t crc = 0;
 };
 
-std::unique_ptr<View> blocks_view(const BlocksScene& scene, BlockMap map);
+std::unique_ptr<View> blocks_view(const BlocksScene& scene, BlockMap heightmap);
 
 }  // namespace scanloom

@@ -11,7 +11,7 @@
 
 namespace scanloom {
 
-struct MappingRules {
+struct RemapRules {
   /// Indices that no mapped pixel gets.
   SlotSet reserved = {};
   Dither dither = Dither::none;
@@ -24,9 +24,9 @@ struct MappingRules {
 };
 
 /// Gives pixels the indices of the nearest entries of one palette, at that palette's depth.
-class PaletteMapper {
+class Remapper {
  public:
-  PaletteMapper(const Palette& palette, const MappingRules& rules, bool input_has_transparency);
+  Remapper(const Palette& palette, const RemapRules& rules, bool input_has_transparency);
 
   /// The palette of the results, in which the transparent index is marked.
   [[nodiscard]] const Palette& palette() const { return entries_.palette(); }
@@ -37,19 +37,19 @@ class PaletteMapper {
   /// Whether a pixel of this colour keeps it.
   [[nodiscard]] bool has_entry_for(Rgba color) const;
 
-  [[nodiscard]] Image map(const Image& image, Workers& workers) const;
+  [[nodiscard]] Image remap(const Image& image, Workers& workers) const;
   /// Maps a band that starts at row `top` of its picture. Error diffusion needs the whole picture.
-  [[nodiscard]] Image map_band(const Image& rows, int top) const;
+  [[nodiscard]] Image remap_band(const Image& rows, int top) const;
   /// Maps an indexed picture without dithering, leaving the `kept` indices as they are.
-  [[nodiscard]] Image map_indices(const Image& image, const SlotSet& kept) const;
+  [[nodiscard]] Image remap_indices(const Image& image, const SlotSet& kept) const;
 
  private:
-  void map_rows(const Image& source, Rect area, int top, Image& target) const;
+  void remap_rows(const Image& source, Rect area, int top, Image& target) const;
   void find_row(std::span<Rgba> colors, std::span<uint8_t> indices) const;
   [[nodiscard]] bool is_on_palette(Rgba color, uint8_t index) const;
   [[nodiscard]] Error off_palette(Point pixel, Rgba color, uint8_t index) const;
 
-  MappingRules rules_;
+  RemapRules rules_;
   /// The index of transparent pixels, when the input or the output has such.
   std::optional<int> transparent_;
   /// The indices for visible pixels.
@@ -58,26 +58,26 @@ class PaletteMapper {
   NearestEntry entries_;
 };
 
-/// A palette and the rules for mapping onto it. A mapper gets quicker as it meets colours, so the files of a
-/// batch share one of these, from any thread.
+/// A palette and the rules for mapping onto it. A remapper gets quicker as it meets colours, so the files of
+/// a batch share one of these, from any thread.
 class TargetPalette {
  public:
-  TargetPalette(Palette palette, const MappingRules& rules) : palette_(std::move(palette)), rules_(rules) {}
+  TargetPalette(Palette palette, const RemapRules& rules) : palette_(std::move(palette)), rules_(rules) {}
 
   [[nodiscard]] const Palette& palette() const { return palette_; }
-  [[nodiscard]] const MappingRules& rules() const { return rules_; }
+  [[nodiscard]] const RemapRules& rules() const { return rules_; }
 
-  [[nodiscard]] const PaletteMapper& mapper(bool input_has_transparency) const {
+  [[nodiscard]] const Remapper& remapper(bool input_has_transparency) const {
     const std::lock_guard lock(mutex_);
-    std::optional<PaletteMapper>& made = mappers_[input_has_transparency ? 1 : 0];
+    std::optional<Remapper>& made = remappers_[input_has_transparency ? 1 : 0];
     return made ? *made : made.emplace(palette_, rules_, input_has_transparency);
   }
 
  private:
   Palette palette_;
-  MappingRules rules_;
+  RemapRules rules_;
   mutable std::mutex mutex_;
-  mutable std::array<std::optional<PaletteMapper>, 2> mappers_;
+  mutable std::array<std::optional<Remapper>, 2> remappers_;
 };
 
 }  // namespace scanloom

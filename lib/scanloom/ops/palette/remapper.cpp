@@ -1,4 +1,4 @@
-#include "scanloom/ops/palette/palette_mapper.hpp"
+#include "scanloom/ops/palette/remapper.hpp"
 
 #include <fmt/core.h>
 
@@ -43,7 +43,7 @@ SlotSet with_slot(SlotSet slots, std::optional<int> slot) {
 
 }  // namespace
 
-PaletteMapper::PaletteMapper(const Palette& palette, const MappingRules& rules, bool input_has_transparency)
+Remapper::Remapper(const Palette& palette, const RemapRules& rules, bool input_has_transparency)
     : rules_(rules),
       transparent_(index_for_transparency(palette, rules.for_spr, input_has_transparency)),
       visible_(slots_for_visible_pixels(palette, rules.reserved, transparent_.has_value())),
@@ -51,7 +51,7 @@ PaletteMapper::PaletteMapper(const Palette& palette, const MappingRules& rules, 
       entries_(palette_of_results(palette, transparent_, flattens_), with_slot(visible_, transparent_)) {}
 
 /// Leaves `colors` as they were matched: flattened, and at the palette's depth.
-void PaletteMapper::find_row(std::span<Rgba> colors, std::span<uint8_t> indices) const {
+void Remapper::find_row(std::span<Rgba> colors, std::span<uint8_t> indices) const {
   if (transparent_ && flattens_)
     std::ranges::transform(colors, colors.begin(), [](Rgba c) { return flattened(c); });
   if (palette().bits == 6)
@@ -63,7 +63,7 @@ void PaletteMapper::find_row(std::span<Rgba> colors, std::span<uint8_t> indices)
   entries_.find_all(colors, indices);
 }
 
-std::optional<Rgba> PaletteMapper::stand_in_for_zero() const {
+std::optional<Rgba> Remapper::stand_in_for_zero() const {
   constexpr int noticeable_distance = 3 * 8 * 8;
   if (transparent_ != 0 || visible_.none()) return std::nullopt;
   const Rgba lost = palette().colors[0].with_alpha(255);
@@ -71,15 +71,15 @@ std::optional<Rgba> PaletteMapper::stand_in_for_zero() const {
   return color_distance(lost, nearest) > noticeable_distance ? std::optional(nearest) : std::nullopt;
 }
 
-bool PaletteMapper::has_entry_for(Rgba color) const {
+bool Remapper::has_entry_for(Rgba color) const {
   return is_on_palette(color, entries_.find(at_depth(color, palette().bits)));
 }
 
-bool PaletteMapper::is_on_palette(Rgba color, uint8_t index) const {
+bool Remapper::is_on_palette(Rgba color, uint8_t index) const {
   return color.a == 0 || at_depth(color, palette().bits) == palette().colors[index];
 }
 
-Error PaletteMapper::off_palette(Point pixel, Rgba color, uint8_t index) const {
+Error Remapper::off_palette(Point pixel, Rgba color, uint8_t index) const {
   return Error(fmt::format("{} is not on the palette; the nearest entry is {}, {}", color_text(color), index,
                            color_text(palette().colors[index])))
       .at(fmt::format("pixel ({},{})", pixel.x, pixel.y))
@@ -87,7 +87,7 @@ Error PaletteMapper::off_palette(Point pixel, Rgba color, uint8_t index) const {
 }
 
 /// `top` is the row of the whole picture at which `source` starts.
-void PaletteMapper::map_rows(const Image& source, Rect area, int top, Image& target) const {
+void Remapper::remap_rows(const Image& source, Rect area, int top, Image& target) const {
   std::vector<Rgba> colors(source.width());
   ErrorDiffusion diffusion(rules_.dither == Dither::floyd ? source.width() : 0);
   for (int y = area.y; y < area.bottom(); ++y) {
@@ -107,23 +107,23 @@ void PaletteMapper::map_rows(const Image& source, Rect area, int top, Image& tar
   }
 }
 
-Image PaletteMapper::map_band(const Image& rows, int top) const {
-  if (rows.indexed() && top == 0 && rules_.dither == Dither::none) return map_indices(rows, {});
+Image Remapper::remap_band(const Image& rows, int top) const {
+  if (rows.indexed() && top == 0 && rules_.dither == Dither::none) return remap_indices(rows, {});
   Image result({rows.size(), PixelKind::indexed, 8, palette()});
-  map_rows(rows, Rect::of(rows.size()), top, result);
+  remap_rows(rows, Rect::of(rows.size()), top, result);
   return result;
 }
 
-Image PaletteMapper::map(const Image& image, Workers& workers) const {
-  if (image.indexed() || rules_.dither == Dither::floyd) return map_band(image, 0);
+Image Remapper::remap(const Image& image, Workers& workers) const {
+  if (image.indexed() || rules_.dither == Dither::floyd) return remap_band(image, 0);
   Image result({image.size(), PixelKind::indexed, 8, palette()});
   workers.for_each(band_count(image.size()), [&](size_t band) {
-    map_rows(image, band_area(image.size(), static_cast<int>(band)), 0, result);
+    remap_rows(image, band_area(image.size(), static_cast<int>(band)), 0, result);
   });
   return result;
 }
 
-Image PaletteMapper::map_indices(const Image& image, const SlotSet& kept) const {
+Image Remapper::remap_indices(const Image& image, const SlotSet& kept) const {
   Image result({image.size(), PixelKind::indexed, 8, palette()});
   std::array<uint8_t, 256> table{};
   SlotSet known;

@@ -6,7 +6,7 @@ option(SCANLOOM_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(SCANLOOM_FUZZ "Build the libFuzzer program (needs clang)" OFF)
 option(SCANLOOM_WERROR "Treat warnings as errors" OFF)
 option(SCANLOOM_PLAIN_KERNELS "Leave out the AVX2 kernels, as a processor without AVX2 does" OFF)
-set(SCANLOOM_GROUP folder CACHE STRING "The sources that are compiled together: folder, layer, or 1 for each alone")
+set(SCANLOOM_GROUP folder CACHE STRING "The sources that are compiled together: folder, half, or 1 for each alone")
 set(SCANLOOM_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -1,4 +1,4 @@
-# Compiles the sources of a folder as one, so that the headers they share are read once.
+# Compiles the sources of a folder, or of half the library, as one, so that the headers they share are read once.
 function(scanloom_group_sources target)
   if(SCANLOOM_GROUP STREQUAL "1")
     return()
@@ -10,8 +10,10 @@ function(scanloom_group_sources target)
     if(NOT generated)
       cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
       cmake_path(GET source PARENT_PATH group)
-      if(SCANLOOM_GROUP STREQUAL "layer")
-        string(REGEX REPLACE "^(lib/scanloom/[^/]*)/.*" "\\1" group ${group})
+      if(SCANLOOM_GROUP STREQUAL "half" AND group MATCHES "^lib/scanloom/(model|ops|render|formats/image/(png|gif))")
+        set(group pixels)
+      elseif(SCANLOOM_GROUP STREQUAL "half" AND group MATCHES "^lib")
+        set(group files)
       endif()
       string(MAKE_C_IDENTIFIER ${group} group)
       set_source_files_properties(${PROJECT_SOURCE_DIR}/${source} PROPERTIES UNITY_GROUP ${group})

@@ -33,8 +33,14 @@ set_target_properties(scanloom PROPERTIES POSITION_INDEPENDENT_CODE ON VISIBILIT
 target_compile_options(scanloom PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
 target_compile_definitions(scanloom PRIVATE SCANLOOM_VERSION="${PROJECT_VERSION}"
                                             $<$<BOOL:${SCANLOOM_PLAIN_KERNELS}>:SCANLOOM_PLAIN_KERNELS>)
-target_precompile_headers(scanloom PRIVATE <algorithm> <array> <atomic> <cmath> <functional> <map> <memory> <mutex>
-                          <numeric> <optional> <set> <span> <string> <unordered_map> <variant> <vector> <fmt/core.h>)
+if(NOT SCANLOOM_GROUP STREQUAL "half")
+  target_precompile_headers(scanloom PRIVATE <algorithm> <array> <atomic> <cmath> <functional> <map> <memory> <mutex>
+                            <numeric> <optional> <set> <span> <string> <unordered_map> <variant> <vector> <fmt/core.h>)
+elseif(SCANLOOM_SANITIZE)
+  # Optimising instrumented code takes longer than it saves in the tests, but for the loops over pixels.
+  set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/scanloom.dir/Unity/unity_pixels_cxx.cxx
+                              PROPERTIES COMPILE_OPTIONS -O1)
+endif()
 target_compile_features(scanloom PUBLIC cxx_std_20)
 target_include_directories(scanloom PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
 target_include_directories(scanloom SYSTEM PRIVATE ${SCANLOOM_STB_INCLUDE_DIR})

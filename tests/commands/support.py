@@ -5,7 +5,6 @@ import os
 import subprocess
 from pathlib import Path
 
-import jsonschema
 import numpy as np
 from PIL import Image
 
@@ -47,6 +46,7 @@ def load_json(path):
 
 @functools.cache
 def validator(name):
+    import jsonschema  # Slow to load, and most files of tests never need it.
     schema = load_json(ROOT / f"schemas/{name}.schema.json")
     jsonschema.Draft202012Validator.check_schema(schema)
     return jsonschema.Draft202012Validator(schema)

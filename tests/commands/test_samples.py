@@ -1,4 +1,5 @@
 """The sample game builds cleanly, matches its goldens, and shows what its README says."""
+import os
 import shutil
 
 import pytest
@@ -31,6 +32,7 @@ def test_check_passes_with_a_golden_for_every_picture(game):
     assert tree(game / "golden/shots").keys() == tree(game / "build/shots").keys()
 
 
+@pytest.mark.skipif(bool(os.environ.get("SCANLOOM_SANITIZE")), reason="the first build has taken the same paths")
 def test_one_thread_builds_the_same_bytes(game):
     shutil.copytree(game, "copy", ignore=shutil.ignore_patterns("build"))
     scanloom("build", "copy", "--jobs", 1)

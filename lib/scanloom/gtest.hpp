@@ -26,12 +26,7 @@ class GoldenMatcher {
   GoldenMatcher(std::string path, CompareRules rules) : path_(std::move(path)), rules_(std::move(rules)) {}
 
   bool MatchAndExplain(const Image& actual, std::ostream* out) const {
-    CompareResult result;
-    try {
-      result = check_golden(actual, path_, rules_);
-    } catch (const Error& error) {
-      result.message = error.what();
-    }
+    const CompareResult result = check_golden(actual, path_, rules_);
     if (out != nullptr) *out << '\n' << result.message;
     return result.same;
   }
@@ -49,3 +44,10 @@ inline GoldenMatcher MatchesGolden(std::string path, CompareRules rules = {}) {
 }
 
 }  // namespace scanloom
+
+namespace testing {
+
+/// Not(MatchesGolden(...)) would replace the golden on an update. Use scanloom::compare_images.
+void Not(const scanloom::GoldenMatcher&) = delete;
+
+}  // namespace testing

@@ -84,8 +84,29 @@ PixelRules pixel_rules(const CompareRules& rules) {
   return {rules.tolerance, rules.colors_only, rules.ignored};
 }
 
+void check_pair(const Image& expected, const Image& actual) {
+  in_file("expected", [&] { check_image(expected); });
+  in_file("actual", [&] { check_image(actual); });
+}
+
+/// Colours under alpha 0 are not compared, so a frame buffer whose fourth byte is unused would pass for any
+/// other.
+void check_is_visible(const Image& frame) {
+  if (frame.indexed() || frame.layout().channels() % 2 != 0) return;
+  const Image colors = to_rgba(frame);
+  bool has_color = false;
+  for (int y = 0; y < colors.height(); ++y) {
+    for (const Rgba pixel : colors.rgba_row(y)) {
+      if (pixel.a != 0) return;
+      has_color |= pixel != clear_color;
+    }
+  }
+  if (has_color)
+    throw Error("every pixel has alpha 0, so no colour would be checked")
+        .hint("if the frame buffer has no alpha, read it as xrgb8888 or rgb555");
+}
+
 ComparedFile file_of(const Image& image) {
-  check_image(image);
   ComparedFile file;
   // The pointer owns nothing.
   file.frames.push_back({rows_of(std::shared_ptr<const Image>(std::shared_ptr<void>(), &image))});
@@ -101,13 +122,13 @@ std::string failure_stem(const Disk& disk, const std::string& failures, const st
 /// Throws unless the file would read back as `actual`.
 void write_golden(const Disk& disk, const std::string& path, const Image& actual) {
   const ImageFormat* const format = output_format_of(file_extension(path));
-  if (format == nullptr || format->decode == nullptr)
+  if (format == nullptr || format->decode == nullptr || format->name == "spr" ||
+      (format->needs_indices && !actual.indexed()))
     throw Error("a golden cannot be written in this format").hint("end its name in .png");
   Diagnostics losses;
   Workers alone;
   const Bytes bytes = encode_image(actual, *format, {}, losses, alone);
-  const Sprite back =
-      decode_sprite(bytes, file_extension(path), losses, alone, [&] { return actual.palette(); });
+  const Sprite back = decode_sprite(bytes, file_extension(path), losses, alone);
   if (!compare_images(back.frames.front().image, actual))
     throw Error("this format cannot hold the picture exactly").hint("end its name in .png");
   write_whole_file(disk, path, bytes);
@@ -161,6 +182,7 @@ Image render(const std::string& path, const RenderSettings& settings, std::vecto
 }
 
 CompareResult compare_images(const Image& expected, const Image& actual, const CompareRules& rules) {
+  check_pair(expected, actual);
   Workers alone;
   const Comparison found = judge({file_of(expected), file_of(actual)}, Compared::colors, pixel_rules(rules),
                                  rules.max_pixels, alone);
@@ -168,8 +190,7 @@ CompareResult compare_images(const Image& expected, const Image& actual, const C
 }
 
 Image difference_image(const Image& expected, const Image& actual, const CompareRules& rules) {
-  check_image(expected);
-  check_image(actual);
+  check_pair(expected, actual);
   return difference_picture(expected, actual, pixel_rules(rules));
 }
 
@@ -183,7 +204,10 @@ GoldenSettings GoldenSettings::from_environment() {
 
 CompareResult check_golden(const Image& actual, const std::string& path, const CompareRules& rules,
                            const GoldenSettings& settings) {
-  check_image(actual);
+  in_file(path, [&] {
+    check_image(actual);
+    check_is_visible(actual);
+  });
   const Disk disk;
   std::optional<Image> golden;
   try {
@@ -191,8 +215,9 @@ CompareResult check_golden(const Image& actual, const std::string& path, const C
   } catch (const Error&) {
     if (!settings.update) throw;
   }
-  CompareResult result = golden ? compare_images(*golden, actual, rules)
-                                : CompareResult{.message = "new: there is no golden yet"};
+  CompareResult result =
+      golden ? compare_images(*golden, actual, rules)
+             : CompareResult{.message = "new: there is no golden yet at " + disk.absolute(path)};
   if (!result.same && settings.update) {
     in_file(path, [&] { write_golden(disk, path, actual); });
     result.same = true;

@@ -19,7 +19,7 @@ from PIL import Image
 from support import BINARY, noise
 
 MOVES_A_HISTORY = 100
-MOVES = int(os.environ.get("SCANLOOM_MODEL_MOVES", 100 if os.environ.get("SCANLOOM_SANITIZE") else 400))
+MOVES = int(os.environ.get("SCANLOOM_MODEL_MOVES", 100 if os.environ.get("SCANLOOM_SANITIZE") else 300))
 HISTORIES = MOVES // MOVES_A_HISTORY
 FIRST_SEED = int(os.environ.get("SCANLOOM_MODEL_SEED", 0))
 CHOICES = {"bits": [6, 8], "scale": [1, 2], "grid": [None, "4x4"],

@@ -27,11 +27,13 @@ TEST(Identify, GoesByContentBeforeName) {
       {"a.xml", "<tileset/>", AssetKind::map_tileset, "tileset"},
       {"a.tmx", R"({"orientation": "orthogonal"})", AssetKind::map, "tmj"},
       {"a.json", R"({"tilewidth": 8, "tiles": []})", AssetKind::map_tileset, "tileset"},
+      {"a.json", R"({"tilewidth": 8, "frames": {}})", AssetKind::atlas, "atlas"},
       {"a.json", R"({"tiles": []})", AssetKind::tileset, "tileset"},
       {"a", "// mine\n{\"frames\": {}}", AssetKind::atlas, "atlas"},
       {"a.json", R"({"view": "flat", "tilesets": []})", AssetKind::scene, "scene"},
       {"a.json", R"({"legend": {}})", AssetKind::level, "level"},
       {"a.json", "{}", AssetKind::unknown, ""},
+      {"a.txt", "my notes", AssetKind::unknown, ""},
       {"a.doc", "words", AssetKind::unknown, ""}};
   for (const Case& each : cases) {
     const Identity found = identify(as_bytes(each.content), each.path);

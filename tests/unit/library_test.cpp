@@ -142,7 +142,7 @@ TEST_F(Library, CompareSaysWhatDiffSays) {
   EXPECT_THAT(compare_images(pair, crop(pair, result.box), {.max_pixels = 9}).message,
               HasSubstr("the size was 2x1"));
   EXPECT_EQ(difference_image(pair, other).color_at({1, 0}), (Rgba{255, 0, 64}));
-  EXPECT_TRUE(fails_with("empty", [&] { compare_images(pair, Image{}); }));
+  EXPECT_TRUE(fails_with("actual: the picture is empty", [&] { compare_images(pair, Image{}); }));
 }
 
 TEST_F(Library, CompareSeesARenumberedPalette) {
@@ -174,6 +174,22 @@ TEST_F(Library, ADamagedGoldenIsAnErrorUnlessUpdatedAndALossyOneAlways) {
   EXPECT_TRUE(fails_with("cannot hold the picture exactly",
                          [&] { check_golden(pair, "a.jpg", {}, {.update = true}); }));
 }
+
+TEST_F(Library, AGoldenThatCouldProveNothingIsRefused) {
+  const Image no_alpha = rgba_image({1, 1}, {test_red.with_alpha(0)});
+  EXPECT_TRUE(
+      fails_with("every pixel has alpha 0", [&] { check_golden(no_alpha, "a.png", {}, {.update = true}); }));
+  EXPECT_TRUE(check_golden(rgba_image({1, 1}, {clear_color}), "a.png", {}, {.update = true}));
+  const Image indexed = indexed_image({1, 1}, {0}, {test_red});
+  EXPECT_TRUE(
+      fails_with("end its name in .png", [&] { check_golden(indexed, "a.spr", {}, {.update = true}); }));
+}
+
+template <typename Matcher>
+constexpr bool can_be_negated = requires(Matcher matcher) {
+  testing::Not(matcher);
+};
+static_assert(can_be_negated<int> && !can_be_negated<GoldenMatcher>);
 
 TEST_F(Library, TheMatcherFollowsTheEnvironment) {
   EXPECT_FALSE(testing::Value(pair, MatchesGolden("a.png")));

@@ -117,7 +117,8 @@ Identity identify(ByteView bytes, const std::string& path) {
   const bool json = palette == PaletteFormat::json ||
                     (palette == PaletteFormat::jasc && (of_a_map || extension == ".json"));
   if (json) return identify_document(bytes, Json::parse(bytes), extension);
-  return palette ? as_palette(*palette) : Identity{};
+  // Most `.txt` files are no palette, so the content has to say so.
+  return palette && detect_palette_format(bytes, "") ? as_palette(*palette) : Identity{};
 }
 
 AssetKind kind_by_name(std::string_view path) {

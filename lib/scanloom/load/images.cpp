@@ -15,7 +15,7 @@ Palette palette_for_spr(Loader& loader, const std::string& path, const ImageRead
   if (const auto beside = palette_beside(loader.files, path))
     return load_palette(loader, *beside, options.pal_bits);
   throw Error("an SPR needs a palette, and there is no " + file_stem(path) + ".pal beside it")
-      .hint("name one with --palette, or with \"palette\" in a scene");
+      .hint("name one with --palette, or with \"palette\" in a scene or in the library's settings");
 }
 
 }  // namespace
@@ -24,7 +24,10 @@ Sprite decode_image_file(Loader& loader, const std::string& path, const ImageRea
                          Diagnostics& warnings) {
   if (image_format_of(file, file_extension(path)) == nullptr) {
     const Identity found = identify(file, path);
-    if (found.kind != AssetKind::image && found.kind != AssetKind::unknown) throw found.is_not("an image");
+    if (found.kind != AssetKind::image && found.kind != AssetKind::unknown) {
+      const Error error = found.is_not("an image");
+      throw kind_by_name(path) == AssetKind::image ? error.hint("give it the right extension") : error;
+    }
   }
   return decode_sprite(std::move(file), file_extension(path), warnings, loader.workers,
                        [&] { return palette_for_spr(loader, path, options); });

@@ -24,10 +24,15 @@ Palette no_palette_in_spr() {
 Palette load_palette(Loader& loader, const std::string& path, int pal_bits) {
   return loader.parse(path, [&](Bytes bytes, Diagnostics& warnings) {
     const Identity found = identify(bytes, path);
-    if (found.kind == AssetKind::palette || (found.json && found.kind == AssetKind::unknown))
-      return decode_palette(bytes, found.palette, pal_bits);
-    if (found.kind == AssetKind::unknown) throw no_palette_or_image();
-    if (found.kind != AssetKind::image) throw found.is_not("a palette");
+    if (found.kind == AssetKind::palette) return decode_palette(bytes, found.palette, pal_bits);
+    if (found.kind == AssetKind::unknown) {
+      // The reader of the format that its name promises says best what is wrong with it.
+      const auto named =
+          found.json ? PaletteFormat::json : palette_format_for_extension(file_extension(path));
+      if (!named) throw no_palette_or_image();
+      return decode_palette(bytes, *named, pal_bits);
+    }
+    if (found.kind != AssetKind::image) throw found.is_not("a palette or an image");
     const Sprite sprite =
         decode_sprite(std::move(bytes), file_extension(path), warnings, loader.workers, no_palette_in_spr);
     const Image& image = sprite.frames.front().image;

@@ -24,6 +24,9 @@ Image::Image(ImageLayout layout, Bytes pixels) : layout_(std::move(layout)), pix
 }
 
 Image::Image(ImageLayout layout, const void* pixels, std::ptrdiff_t pitch) : Image(std::move(layout)) {
+  if (depth() != 8 && depth() != 16)
+    throw Error(fmt::format("a sample has 8 or 16 bits, not {}", depth()))
+        .hint("the depth is that of one channel");
   if (pixels == nullptr) throw Error("the pointer to the pixels is null");
   if (static_cast<size_t>(std::abs(pitch)) < layout_.row_bytes()) {
     throw Error(fmt::format("a pitch of {} is less than the {} bytes of a row", pitch, layout_.row_bytes()))

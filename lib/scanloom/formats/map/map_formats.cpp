@@ -21,6 +21,14 @@ bool is_xml_tileset(Content content) {
          text.substr(0, text.find("<map")).find("<tileset") != std::string_view::npos;
 }
 
+/// An atlas may give the size of its cells under the same key.
+bool is_json_tileset(Content content) {
+  const auto has = [&](std::string_view key) {
+    return content.json != nullptr && content.json->find(key) != nullptr;
+  };
+  return has("tilewidth") && !has("layers") && !has("frames");
+}
+
 const MapFormat* format_with(std::string_view MapFormat::*field, std::string_view extension) {
   const auto found = std::ranges::find(map_formats(), extension, field);
   return extension.empty() || found == map_formats().end() ? nullptr : &*found;
@@ -51,11 +59,7 @@ const std::vector<MapFormat>& map_formats() {
            },
        .encode = encode_tiled_files<TiledSyntax::json>,
        .tileset_extension = ".tsj",
-       .holds_tileset =
-           [](Content content) {
-             return content.json != nullptr && content.json->find("tilewidth") != nullptr &&
-                    content.json->find("layers") == nullptr;
-           },
+       .holds_tileset = is_json_tileset,
        .decode_tileset = decode_tiled_tileset,
        .encode_tileset =
            [](const Tileset& tileset) { return encode_tiled_tileset(tileset, TiledSyntax::json); }}};

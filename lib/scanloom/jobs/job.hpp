@@ -99,7 +99,8 @@ struct Command {
   std::function<std::unique_ptr<Job>()> make;
 };
 
-/// Every command that can be a project's step. `jobs/NAME_job.cpp` defines `Command NAME_command()`.
+/// Every command that can be a project's step. Each `NAME_job.cpp` in `commands/` defines `Command
+/// NAME_command()`.
 const std::vector<Command>& job_commands();
 
 /// The least and the most arguments that a count allows.

@@ -18,15 +18,21 @@ void print_err(const std::string& text) {
   static_cast<void>(std::fputs(text.c_str(), stderr));
 }
 
-/// The first file of the run whose name the `--json` document cannot hold.
-void warn_of_garbled_name(const Outcome& outcome, Diagnostics& diagnostics) {
-  std::string garbled;
+/// Empty when every name is UTF-8.
+std::string first_garbled_name(const Outcome& outcome) {
   for (const ItemOutcome& item : outcome.items) {
-    for (const Observation& seen : item.trace.seen)
-      garbled = garbled.empty() && !is_utf8(seen.path) ? seen.path : garbled;
-    for (const Output& made : item.trace.written)
-      garbled = garbled.empty() && !is_utf8(made.path) ? made.path : garbled;
+    for (const Observation& seen : item.trace.seen) {
+      if (!is_utf8(seen.path)) return seen.path;
+    }
+    for (const Output& made : item.trace.written) {
+      if (!is_utf8(made.path)) return made.path;
+    }
   }
+  return "";
+}
+
+void warn_of_garbled_name(const Outcome& outcome, Diagnostics& diagnostics) {
+  const std::string garbled = first_garbled_name(outcome);
   if (garbled.empty()) return;
   if (const auto warning = garbled_name_warning(garbled, outcome.document().dump(), "the --json result"))
     diagnostics.warn(*warning);

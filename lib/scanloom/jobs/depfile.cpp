@@ -151,8 +151,7 @@ void save_depfile(const Outcome& outcome, const Disk& disk, const std::string& p
     }
   }
   const Location old = here.locate(path);
-  if (std::optional<Error> error = touched.objection({.path = path, .stat = old.stat, .place = old.place}))
-    throw std::move(*error);
+  touched.check({.path = path, .stat = old.stat, .place = old.place});
   write_whole_file(here, path, as_bytes(rule.text()));
 }
 

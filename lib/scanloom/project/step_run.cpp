@@ -120,9 +120,8 @@ class StepRunner {
     // Waiting here, and not inside an item, leaves the pool's threads to the step that is waited for.
     for (const std::string& path : step_.reads) view_.wait_for(build_.project.read_place(path));
     if (run_.before.inputs == run_.now.inputs && freshness_.all_up_to_date(build_.workers)) {
-      for_each_owned_output(run_.before.outcome, [&](const ItemOutcome&, const Output& output) {
-        if (std::optional<Error> error = build_.protect.objection(output)) throw std::move(*error);
-      });
+      for_each_owned_output(run_.before.outcome,
+                            [&](const ItemOutcome&, const Output& output) { build_.protect.check(output); });
       build_.schedule.claim(index_, run_.before.outcome);
       run_.now.outcome = std::exchange(run_.before.outcome, {});
       for (ItemOutcome& item : run_.now.outcome.items) item.committed = true;
@@ -167,9 +166,7 @@ class StepRunner {
     for (const StepRun& earlier : std::span(build_.runs).first(index_)) {
       for (const ItemOutcome& item : earlier.now.outcome.items) inputs.add_inputs(item.trace);
     }
-    for_each_owned_output(staged, [&](const ItemOutcome&, const Output& output) {
-      if (std::optional<Error> error = inputs.objection(output)) throw std::move(*error);
-    });
+    for_each_owned_output(staged, [&](const ItemOutcome&, const Output& output) { inputs.check(output); });
   }
 
   void finish(ItemOutcome& item) const {

@@ -66,4 +66,8 @@ std::optional<Error> ProtectedFiles::objection(const Output& output) const {
       .hint(name == output.path ? "keep sources and goldens apart" : "remove the link between them");
 }
 
+void ProtectedFiles::check(const Output& output) const {
+  if (const std::optional<Error> error = objection(output)) throw Error(*error);
+}
+
 }  // namespace scanloom

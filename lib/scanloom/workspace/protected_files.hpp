@@ -23,6 +23,8 @@ class ProtectedFiles {
   [[nodiscard]] bool contains(const std::string& place) const;
   /// Why the output may not be written, if so.
   [[nodiscard]] std::optional<Error> objection(const Output& output) const;
+  /// Throws the objection, if there is one.
+  void check(const Output& output) const;
 
  private:
   enum class Use : uint8_t { input, replaceable_input, output };

@@ -86,9 +86,11 @@ std::vector<std::string> inputs_among(const std::vector<std::string>& rest,
 
 void CommonFlags::declare(Options& options) {
   options.integer("jobs", jobs, 1, 1024, "Threads to use (default: one for each processor)");
+  options.allow_short_form();
   options.flag("json", json, "Print one JSON result on stdout");
   options.flag("strict", strict, "Treat a warning as an error");
   options.flag("quiet", quiet, "Print only errors and results that were asked for");
+  options.allow_short_form();
   options.output_path("depfile", "FILE", depfile, "List every file read, in Make's syntax");
   options.text("depfile-target", "NAME", depfile_target,
                "The depfile's target (default: the -o file, else every output)");
@@ -102,11 +104,14 @@ std::optional<CommandLine> parse_command_line(const Command& command, const Opti
   bool help = false;
   bool version = false;
   Options output;
-  if (command.output_count != Count::none)
+  if (command.output_count != Count::none) {
     output.output_path("output", "PATH", line.output, command.output_help);
+    output.allow_short_form();
+  }
   Options common;
   line.common.declare(common);
   common.flag("help", help, "Print this help");
+  common.allow_short_form();
   common.flag("version", version, "Print the version");
   const std::vector<const Option*> all = all_options({&output, &options, &common});
 

@@ -42,9 +42,7 @@ std::string option_rows(const std::vector<const Option*>& options) {
 }  // namespace
 
 std::string flag_names(const Option& option) {
-  const bool has_short =
-      option.name == "output" || option.name == "jobs" || option.name == "quiet" || option.name == "help";
-  return has_short ? fmt::format("-{},--{}", option.name[0], option.name) : "--" + option.name;
+  return option.has_short_form ? fmt::format("-{},--{}", option.name[0], option.name) : "--" + option.name;
 }
 
 std::string command_help(const Command& command, const std::vector<const Option*>& own,

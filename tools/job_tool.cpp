@@ -12,6 +12,7 @@ int run_job_tool(const Command& command, const std::vector<std::string>& argumen
   if (!line) return 0;
   job->inputs = line->inputs;
   job->output = line->output;
+  job->narrow_options = options.narrow();
 
   const CommonFlags& flags = line->common;
   const Disk disk;

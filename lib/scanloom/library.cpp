@@ -44,7 +44,7 @@ void check_setting(bool holds, std::string_view rule) {
 
 ImageReadOptions read_options(const ReadSettings& settings) {
   check_setting(settings.pal_bits == 6 || settings.pal_bits == 8, "pal_bits must be 6 or 8");
-  return {settings.palette, settings.pal_bits};
+  return {settings.palette, settings.pal_bits, {}, "name one with `palette` in the settings"};
 }
 
 bool is_sound_area(const Rect& area) {
@@ -64,8 +64,7 @@ RenderOptions render_options(const RenderSettings& settings) {
   options.start = settings.time;
   options.region = settings.region;
   options.scale = settings.scale;
-  options.palette = settings.palette;
-  options.pal_bits = read_options({"", settings.pal_bits}).pal_bits;
+  options.reading = read_options({settings.palette, settings.pal_bits});
   options.fit = settings.fit;
   options.background = settings.background;
   options.map_drawing.hidden = settings.hidden_layers;

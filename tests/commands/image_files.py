@@ -44,12 +44,12 @@ def dds(size, pixels, code=b"", flags=4, bits=0, masks=(0, 0, 0, 0), dxgi=None, 
     return header + (b"" if dxgi is None else pack("<5I", dxgi, 3, 0, 1, 0)) + pixels
 
 
-def psd(planes, mode, palette=b"", resources=b"", runs=False, depth=8):
+def psd(planes, mode, palette=b"", resources=b"", runs=False, depth=8, layers=b""):
     """`planes` is channels of rows of bytes."""
     channels, height, length = np.shape(planes)
     rows = [raw(row) for plane in planes for row in plane]
     packed = pack(">H", length + 1) * len(rows) + b"".join(raw([length - 1]) + row for row in rows)
-    sections = b"".join(pack(">I", len(section)) + section for section in (palette, resources, b""))
+    sections = b"".join(pack(">I", len(section)) + section for section in (palette, resources, layers))
     header = pack(">4sH6xH2I2H", b"8BPS", 1, channels, height, length * 8 // depth, depth, mode)
     return header + sections + pack(">H", runs) + (packed if runs else raw(planes))
 

@@ -1,7 +1,5 @@
 """Textures to make terrain of, and a reader of the maps that come out."""
-import base64
 import xml.etree.ElementTree as ET
-import zlib
 
 import numpy as np
 
@@ -72,7 +70,7 @@ class Map:
 
     def cells(self, layer, value=lambda tile: tile["id"]):
         """Rows of `value` for each tile of the layer, and None for an empty cell."""
-        gids = np.frombuffer(zlib.decompress(base64.b64decode(self.layers[layer]["data"])), "<u4")
+        gids = np.array(self.layers[layer]["data"])
         return [[value(self.tile(gid)) if gid else None for gid in row]
                 for row in gids.reshape(-1, self.json["width"]).tolist()]
 

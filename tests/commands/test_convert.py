@@ -40,7 +40,7 @@ def test_an_animation_becomes_a_series_one_frame_or_an_animation():
     assert [colors_of(f"out/{name}")[0, 0, 0] for name in ("b1.png", "b2.png", "b3.png")] == [10, 120, 250]
     scanloom("convert", "a.gif", "-o", "one.png", "--frame", 2)
     assert colors_of("one.png")[0, 0, 0] == 250
-    assert "counts from 0" in refusal("convert", "a.gif", "-o", "one.png", "--frame", 3)
+    assert "count from 0" in refusal("convert", "a.gif", "-o", "one.png", "--frame", 3)
     scanloom("convert", "a.gif", "-o", "b.gif", "--palette", write("p.hex", "000000\n800000\nff0000\n"))
     copy = Image.open("b.gif")
     for number, (level, duration) in enumerate([(0, 50), (128, 120), (255, 70)]):

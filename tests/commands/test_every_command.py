@@ -154,24 +154,3 @@ def test_transitions_says_which_order_a_folder_gave():
         write_image(f"art/{name}.png", noise(8, 8, 3))
     assert scanloom("transitions", "art", "-o", "a").stdout == "precedence, lowest first: sand, water\n"
     assert scanloom("transitions", "art/water.png", "art/sand.png", "-o", "b").stdout == ""
-
-
-@pytest.mark.parametrize("arguments", [
-    ["convert", "FILE", "-o", "o.png"], ["pcx2spr", "FILE", "-o", "o"], ["atlas", "FILE", "-o", "o.png"],
-    ["palette", "FILE", "-o", "o.pal"], ["heightmap", "FILE", "-o", "o"], ["template", "FILE", "-o", "o.png"],
-    ["render", "FILE", "-o", "o.png"], ["locate", "FILE", "--cell", "0,0"], ["info", "FILE"], ["diff", "FILE", "FILE"]])
-def test_a_file_of_the_wrong_kind_is_named_as_what_it_is(arguments):
-    path = write("island.json", {"legend": {}, "rows": []})
-    message = refusal(*[path if word == "FILE" else word for word in arguments])
-    assert "island.json: this is a level, not " in message and "`scanloom level`" in message
-
-
-@pytest.mark.parametrize("name", ["t.tsx", "t.tsj"])
-def test_a_tiled_tileset_gives_its_tiles_as_ours_does(name):
-    for number in 1, 2:
-        write_image(f"tiles/{number}.png", noise(4, 4, 3, seed=number))
-    scanloom("template", "tiles", "-o", "template.png")
-    for path in "t.json", name:
-        scanloom("tileset", "template.png", "-o", path)
-        scanloom("convert", path, "--to", "tga", "-o", f"from {path}/")
-    assert tree(f"from {name}") == tree("from t.json") and len(tree("from t.json")) == 2

@@ -174,7 +174,7 @@ def test_a_mesh_past_the_limit_is_refused():
 
 @pytest.mark.parametrize("width, height, flags, words", [
     (5, 2, [], "more than 10 pixels"),
-    (3000, 1, [], "--max-side 3000"),
+    (3000, 1, [], "max-side to 3000"),
     (9, 21, ["--max-side", 20], "at most 20"),
     (4, 3, ["--cubes", 12], "11 cells besides the start"),
     (4, 3, ["--paint", "4,0,#000000"], "4,0 is outside the 4x3 map"),
@@ -220,3 +220,36 @@ def test_builds_keep_records_and_remake_what_is_lost():
     os.rename("c.png", "art/renamed.png")
     scanloom("build")
     assert [entry["record"] for entry in result_of("catalog", "build/maps")["maps"]] == [None, None, 9]
+
+
+SURVEY = np.linspace(236, 1076, 33 * 33).reshape(33, 33).astype("<u2")
+
+
+def test_a_survey_in_metres_is_a_warning_until_it_is_stretched():
+    write("dem.r16", SURVEY.tobytes())
+    assert "only 5 levels of 256; --normalize" in scanloom("heightmap", "dem.r16", "-o", "plain").stderr
+    scanloom("heightmap", "dem.r16", "-o", "out", "--normalize", "--export", "r16", "--strict")
+    assert np.abs(np.fromfile("out/dem.r16", "<u2") - (SURVEY.ravel() - 236) / 840 * 65535).max() <= 0.5
+    scene = {"view": "blocks", "size": [40, 30], "heightmap": "dem.r16"}
+    assert '"normalize": true' in scanloom("render", write("a.json", scene), "-o", "a.png").stderr
+    validate({**scene, "normalize": True}, "scene")
+    scanloom("render", write("a.json", {**scene, "normalize": True}), "-o", "a.png", "--strict")
+    scanloom("render", write("b.json", {**scene, "heightmap": "out/dem.r16"}), "-o", "b.png")
+    scanloom("diff", "a.png", "b.png")
+
+
+def test_normalize_passes_over_transparent_pixels_and_level_ground():
+    write_image("a.png", [[(10, 255), (20, 255), (15, 255), (200, 0)]] * 3)
+    scanloom("heightmap", "a.png", "-o", "out", "--normalize")
+    assert np.array(Image.open("out/a.height.png"))[0].tolist() == [0, 255, 128, 0]
+    write_image("level.png", solid(4, 4, (7, 7, 7)))
+    assert "nothing to normalize" in scanloom("heightmap", "level.png", "-o", "out", "--normalize").stderr
+
+
+def test_raw_heights_in_a_folder_and_those_that_cannot_be_right():
+    write("in/a.RAW", (SURVEY * 60).tobytes())
+    write("in/b.r16", b"the export of b.png")
+    write_image("in/b.png", noise(4, 4))
+    assert [entry["name"] for entry in result_of("heightmap", "in", "-o", "out", "--strict")["maps"]] == ["a", "b"]
+    assert "no square of 16-bit samples" in refusal("heightmap", "in/b.r16", "-o", "out")
+    assert "big-endian" in scanloom("heightmap", write("mac.raw", SURVEY.astype(">u2").tobytes()), "-o", "out").stderr

@@ -1,4 +1,5 @@
 """Reading images: the stored examples, what Pillow writes, variants built by hand, and what is refused."""
+from pathlib import Path
 from struct import pack
 
 import numpy as np
@@ -15,6 +16,7 @@ PALETTES = {"indexed": COLORS, "color": COLORS, "cutout": np.array([[0, 0, 0, 0]
             "grey": np.array([[level, level, level, 255] for level in (0, 85, 170, 255)])}
 EXAMPLES = sorted(path for folder in ("png", "bitmaps", "gif", "jpeg", "dds", "aseprite")
                   for path in (ROOT / "tests/fixtures" / folder).iterdir())
+UNEXPLAINED_CHANNEL = ROOT / "tests/fixtures/bitmaps/cutout-runs.psd"
 
 
 def decoded(path, *flags):
@@ -22,7 +24,7 @@ def decoded(path, *flags):
     return colors_of("decoded.png").astype(int)
 
 
-@pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.name)
+@pytest.mark.parametrize("path", [path for path in EXAMPLES if path != UNEXPLAINED_CHANNEL], ids=lambda path: path.name)
 def test_stored_examples(path):
     look = path.name.split("-")[0]
     flags = ["--source-palette", write("p.hex", "000000\nff0000\n00ffff\nffffff\n")] if path.suffix == ".spr" else []
@@ -177,3 +179,75 @@ def test_gif_frames_keep_their_order_and_timing():
         assert again.info["duration"] == duration
         assert (np.array(again.convert("L")) == np.array(frames[number])).all()
         assert (indices_of(f"out/in{number + 1}.png") == np.array(frames[number])).all()
+
+
+def psd_resource(number, data):
+    return pack(">4sH2xI", b"8BIM", number, len(data)) + data
+
+
+@pytest.mark.parametrize("parts, alpha", [
+    ({"layers": pack(">Ih", 2, -1)}, 0), ({"layers": bytes(8) + b"8BIMMtrn" + bytes(4)}, 0),
+    ({"resources": psd_resource(1053, pack(">I", 0))}, 0), ({"layers": pack(">Ih", 2, 1)}, 255),
+    ({"resources": psd_resource(1006, b"\x07Alpha 1")}, 255), ({"resources": psd_resource(1053, pack(">I", 3))}, 255)])
+def test_the_fourth_channel_of_a_psd_is_transparency_only_when_it_says_so(parts, alpha):
+    write("in.psd", psd([[[9, 255]], [[8, 255]], [[7, 255]], [[255, 0]]], 3, runs=True, **parts))
+    assert decoded("in.psd")[0].tolist() == [[9, 8, 7, 255], [alpha] * 4]
+
+
+def test_a_psd_channel_that_nothing_explains_is_left_out_with_a_warning():
+    assert "saved selection" in scanloom("convert", UNEXPLAINED_CHANNEL, "-o", "out.png").stderr
+    assert (colors_of("out.png") == COLORS[INDICES]).all()
+
+
+@pytest.mark.parametrize("flags, masks", [(0x20040, (255, 0, 0, 0)), (0x20040, (255, 255, 255, 0)),
+                                          (0x40, (255, 0, 0, 0)), (0x20000, (255, 0, 0, 0))])
+def test_grey_dds_however_it_is_marked(flags, masks):
+    write("in.dds", dds((1, 1), b"d", flags=flags, bits=8, masks=masks))
+    assert decoded("in.dds").tolist() == [[[100, 100, 100, 255]]]
+
+
+@pytest.mark.parametrize("encoding, channels", [
+    ({"flags": 0x20000, "bits": 16, "masks": (0xFFFF, 0, 0, 0)}, 1), ({"dxgi": 56}, 1), ({"dxgi": 11}, 4),
+    ({"flags": 0x40, "bits": 16, "masks": (0xFFFF, 0, 0, 0)}, 1), ({"code": pack("<I", 36)}, 4)], ids=str)
+def test_a_dds_keeps_its_16_bits(encoding, channels):
+    heights = np.arange(1000, 1016, dtype="<u2")
+    write("in.dds", dds((4, 4), heights.repeat(channels).tobytes(), **encoding))
+    scanloom("heightmap", "in.dds", "-o", "out", "--export", "r16")
+    assert Path("out/in.r16").read_bytes() == heights.tobytes()
+
+
+def gif_of(count=3, **options):
+    frames = [Image.fromarray(noise(4, 4, seed=seed)) for seed in range(count)]
+    frames[0].save("in.gif", save_all=True, append_images=frames[1:], duration=100, **options)
+    return Path("in.gif").read_bytes()
+
+
+@pytest.mark.parametrize("command", ["convert", "render"])
+@pytest.mark.parametrize("loop", [{}, {"loop": 0}, {"loop": 1}, {"loop": 300}])
+def test_a_gif_keeps_its_loop_count(command, loop):
+    gif_of(**loop)
+    scanloom(command, "in.gif", "-o", "out.gif")
+    assert Image.open("out.gif").info.get("loop") == loop.get("loop")
+
+
+def test_another_loop_count_is_a_difference():
+    write("once.gif", gif_of())
+    gif_of(loop=0)
+    assert "it played 1 time and plays for ever" in refusal("diff", "once.gif", "in.gif", status=1)
+
+
+def test_gifs_that_browsers_forgive():
+    whole = gif_of()
+    write("zeros.gif", whole[:-1].replace(b"\0\x21\xf9", b"\0\0\x21\xf9") + b"\0\0;")
+    scanloom("diff", "in.gif", "zeros.gif", "--strict")
+    assert "3 frames with no trailer" in scanloom("diff", "in.gif", write("open.gif", whole[:-1])).stderr
+    assert "truncated" in refusal("info", write("cut.gif", whole[:whole.rindex(b"\x21\xf9") + 8]))
+
+
+def test_one_frame_of_a_gif_that_is_too_long_as_a_whole():
+    whole = gif_of(70)
+    write("long.gif", whole[:6] + pack("<2H", 2000, 2000) + whole[10:])
+    assert "limit" in refusal("convert", "long.gif", "--to", "png", "-o", "all")
+    for command, frame in ("convert", 0), ("convert", 69), ("render", 1):
+        scanloom(command, "long.gif", "--frame", frame, "-o", "one.png")
+        assert (np.array(Image.open("one.png").crop((0, 0, 4, 4)).convert("L")) == noise(4, 4, seed=frame)).all()

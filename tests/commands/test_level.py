@@ -325,9 +325,9 @@ REFUSALS = [
     ({"roads": [{"tileset": "road.json", "through": [[0, 0], [0, 5]]}]}, "roads[0].through[1]: row 5, column 0"),
     ({"start": [0, 0], "goals": [[0, -1]]}, "goals[0]: row -1, column 0"),
     ({"goals": [[0, 0]]}, 'add "start"'),
-    ({"projection": "slide"}, "make them with --iso"),
+    ({"projection": "slide"}, "make them with `scanloom transitions --iso`"),
     ({"properties": {"scanloom.projection": "slide"}}, "reserved"),
-    ({"terrain": "dual/terrain.json"}, "--layout precedence or blob"),
+    ({"terrain": "dual/terrain.json"}, "--layout blob`"),
     ({"terrain": "terrain/stale.json"}, "sand.png: it is 256x32, and terrain/stale.json needs 256x64")]
 
 

@@ -91,7 +91,8 @@ def test_image_layers_and_a_colour_key(repeat):
     write_image("sky.png", sky)
     write("map.tmx", f"""<map orientation="orthogonal" width="6" height="5" tilewidth="4" tileheight="4">
         <imagelayer offsetx="3" offsety="2" {repeat}><image source="sky.png" trans="ff00ff"/></imagelayer></map>""")
-    assert not distance(path="map.tmx").any()
+    # Before Tiled 1.9, an image layer's offset added a margin.
+    assert np.array_equal(rendered("map.tmx"), rasterized("map.tmx")[:20, :24])
 
 
 @pytest.mark.parametrize("options", [

@@ -82,7 +82,7 @@ def test_files_as_people_save_them(name, content):
 
 
 @pytest.mark.parametrize("name, content, words", [
-    ("a.pal", bytes(700), "768 bytes, and this file has 700"),
+    ("a.pal", bytes(700), "256 colours, and this file has 700"),
     ("a.pal", "JASC-PAL\n0100\n3\n1 2 3\n", "line 3: the count is 3"),
     ("a.pal", "JASC-PAL\n0100\n1\n1 2 3\n".encode("utf-16"), "UTF-16"),
     ("a.pal", b"RIFF\0\0\0\0PAL data\0\0\0\0\0\3\2\0\1\2\3\0", "byte"),

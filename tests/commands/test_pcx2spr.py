@@ -108,7 +108,8 @@ def test_mapping_keeps_opaque_pixels_off_index_zero_and_reserved_slots():
 @pytest.mark.parametrize("zero, other, warns", [(KEY, (250, 0, 0), True), ((0, 0, 0), (255, 0, 0), True),
                                                 ((0, 0, 0), (250, 0, 0), False)])
 def test_a_colour_that_only_entry_zero_has_is_a_warning(zero, other, warns):
-    write("p.hex", "%02x%02x%02x\nff0000\n" % zero)
+    """In a picture that is inexact anyway, black may become a dark grey."""
+    write("p.hex", "%02x%02x%02x\nff0000\n141414\n" % zero)
     done = scanloom("pcx2spr", write_image("a.png", [[other, zero]]), "-o", "out", "--palette", "p.hex")
     assert ("pixel (1,0)" in done.stderr and "--transparent" in done.stderr) == warns
 

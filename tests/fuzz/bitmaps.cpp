@@ -29,7 +29,7 @@ void fuzz_bitmaps(ByteView bytes) {
   Diagnostics warnings;
   Workers alone;
   decode_sprite({bytes.begin(), bytes.end()}, extension, warnings, alone,
-                [] { return Palette{std::vector<Rgba>(16)}; });
+                {[] { return Palette{std::vector<Rgba>(16)}; }});
 }
 
 }  // namespace scanloom

@@ -18,7 +18,8 @@ void give_stand_in_pixels(ImageReference& image) {
 void give_stand_in_pixels(Tileset& tileset) {
   give_stand_in_pixels(tileset.image);
   for (Tile& tile : tileset.tiles) give_stand_in_pixels(tile.image);
-  check_tiles(tileset);
+  Diagnostics warnings;
+  warn_of_tile_faults(tileset, "", warnings);
 }
 
 void draw_corner_of_fuzzed_map(TileMap map, MapEdges edges) {
@@ -34,7 +35,7 @@ void fuzz_map_of_tiled(ByteView bytes) {
   TileMap map = decode_tiled_map(bytes, warnings);
   for (MapTileset& listed : map.tilesets) give_stand_in_pixels(listed.tileset);
   for_each_layer(map.layers, [](Layer& layer) { give_stand_in_pixels(layer.image); });
-  check_tile_ids(map);
+  check_used_tiles(map);
   draw_corner_of_fuzzed_map(map, {});
   if (map.projection.is_staggered() && !map.infinite && map.size.w > 1)
     draw_corner_of_fuzzed_map(map, {true, true});

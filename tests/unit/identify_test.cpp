@@ -59,7 +59,7 @@ TEST(ImageFormats, EachThatIsReadAndWrittenKnowsItsOwnFiles) {
     const Bytes file = encode_image(image, *format, {}, warnings, alone);
     EXPECT_EQ(image_format_of(file, format->extensions.front()), format) << format->name;
     const Sprite back =
-        decode_sprite(file, format->extensions.front(), warnings, alone, [&] { return image.palette(); });
+        decode_sprite(file, format->extensions.front(), warnings, alone, {[&] { return image.palette(); }});
     EXPECT_NEAR(back.frames.at(0).image.color_at({7, 7}).g, 255, 1) << format->name;
     ++tried;
   }
@@ -70,7 +70,7 @@ TEST(MapFormats, EachKnowsAndReadsWhatItWrites) {
   TileMap map{{}, {3, 2}};
   map.projection.tile = {8, 4};
   for (const MapFormat& format : map_formats()) {
-    const Bytes file = to_bytes(format.encode(map, "a").at(0).text);
+    const Bytes file = to_bytes(format.encode(map, "a", {}).at(0).text);
     const Identity found = identify(file, "a");
     ASSERT_EQ(found.map, &format);
     Diagnostics warnings;

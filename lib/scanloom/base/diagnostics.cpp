@@ -11,7 +11,13 @@ void Diagnostics::warn(std::string message) {
   warnings_.push_back(warnings_.size() < most_shown ? std::move(message) : "further warnings are left out");
 }
 
+void Diagnostics::add(const Diagnostics& other) {
+  needs_ |= other.needs();
+  for (std::string& warning : other.warnings()) warn(std::move(warning));
+}
+
 void Diagnostics::add_for_file(const std::string& file, const Diagnostics& other) {
+  needs_ |= other.needs();
   for (std::string& warning : other.warnings()) warn(std::move(warning.insert(0, file + ": ")));
 }
 

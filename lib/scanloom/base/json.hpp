@@ -20,6 +20,10 @@ class Json {
   struct Member;
   using Array = std::vector<Json>;
   using Object = std::vector<Member>;
+  /// JSON text that is written as it is, for an array too long to hold as values.
+  struct Verbatim {
+    std::string text;
+  };
 
   Json();
   Json(bool value);
@@ -30,6 +34,7 @@ class Json {
   Json(const char* text);
   Json(std::string_view text);
   Json(std::string text);
+  Json(Verbatim verbatim);
   Json(const Json& other);
   Json(Json&& other) noexcept;
   Json& operator=(const Json& other);
@@ -69,7 +74,7 @@ class Json {
   [[nodiscard]] bool is_null() const { return value_.index() == 0; }
 
  private:
-  std::variant<std::monostate, bool, int64_t, double, std::string, Array, Object> value_;
+  std::variant<std::monostate, bool, int64_t, double, std::string, Array, Object, Verbatim> value_;
 };
 
 struct Json::Member {

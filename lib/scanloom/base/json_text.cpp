@@ -133,6 +133,8 @@ void write_json(const Json& value, int depth, std::string& out) {
     out += scalar_text(*number);
   } else if (const auto* text = value.get_if<std::string>()) {
     out += scalar_text(*text);
+  } else if (const auto* verbatim = value.get_if<Json::Verbatim>()) {
+    out += verbatim->text;
   } else {
     out += value.is_null() ? "null" : *value.get_if<bool>() ? "true" : "false";
   }

@@ -40,6 +40,7 @@ constexpr int coordinate = 1 << 26;
 
 constexpr int terrains = 64;
 constexpr int terrain_variants = 16;
+constexpr int terrain_frames = 64;
 /// Of legend entries, of tilesets, and of the different sets of properties that one level's cells have.
 constexpr int level_kinds = 4096;
 /// Placed and scattered together.

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <bit>
 
 #include "scanloom/base/limits.hpp"
@@ -9,6 +10,7 @@
 #include "scanloom/commands/frame_inputs.hpp"
 #include "scanloom/formats/sheet/atlas_json.hpp"
 #include "scanloom/jobs/batch.hpp"
+#include "scanloom/model/pixels.hpp"
 #include "scanloom/ops/sheet/atlas_frames.hpp"
 #include "scanloom/ops/sheet/atlas_pages.hpp"
 
@@ -62,6 +64,7 @@ class AtlasJob : public Job {
     anchor_.declare(options);
     options.integer("duration", rules_.duration, 1, limits::coordinate,
                     "Milliseconds for frames that have no duration of their own (default 100)");
+    options.only_for(Need::frame_duration, "every frame has a duration of its own");
     options.flag("numeric-keys", numeric_keys_,
                  "Key the frames 0, 1, ..., as Phaser's Aseprite loader wants");
     declare_transparent(options, transparent_);
@@ -87,7 +90,11 @@ class AtlasJob : public Job {
   void build(Context& context, const std::string& sheet_path) {
     Sprite sprite = gather_atlas_frames(load_sources(context), file_stem(sheet_path));
     Diagnostics warnings;
+    if (std::ranges::count(sprite.frames, 0, &Frame::duration) > 0) warnings.note(Need::frame_duration);
     unify_frame_pixels(sprite.frames, warnings);
+    if (rules_.trim && transparent_) {
+      for (Frame& frame : sprite.frames) frame.image = with_one_transparent_index(std::move(frame.image));
+    }
     if (const Image& first = sprite.frames[0].image;
         rules_.trim && first.indexed() && !first.palette().transparent_index()) {
       warnings.warn(

@@ -49,6 +49,21 @@ void declare_pal_bits(Options& options, int& target) {
   options.add_choice("pal-bits", {"6", "8"},
                      "Bits a channel in raw .pal files (default 6, as the VGA takes them)",
                      [&target](size_t index) { target = index == 0 ? 6 : 8; });
+  options.only_for(Need::raw_palette, "no raw palette is read or written");
+}
+
+void declare_spr_palette(Options& options, ImageReadOptions& target, std::string_view help) {
+  options.input_path("palette", "FILE", target.source_palette, help);
+  options.only_for(Need::spr_palette,
+                   "it colours SPR files and none is read; `scanloom convert` maps pictures onto a palette");
+  target.palette_advice = "name one with --palette";
+  declare_pal_bits(options, target.pal_bits);
+}
+
+void declare_source_palette(Options& options, ImageReadOptions& target, std::string_view help) {
+  options.input_path("source-palette", "FILE", target.source_palette, help);
+  options.only_for(Need::spr_palette, "it colours SPR files and none is read");
+  target.palette_advice = "name one with --source-palette";
 }
 
 void declare_reserve(Options& options, SlotSet& target) {
@@ -59,6 +74,7 @@ void declare_reserve(Options& options, SlotSet& target) {
 void declare_transparent(Options& options, std::optional<ColorKey>& target) {
   options.add("transparent", Option::Type::text, "INDEX|COLOR", "The index or colour that is transparent")
       .set = [&target](const std::string& value) { target = transparent_key_value(value); };
+  options.only_for(Need::color_key, "no input has a pixel of that colour");
 }
 
 void AnchorOption::declare(Options& options) {

@@ -21,11 +21,10 @@ void declare_reserve(Options& options, SlotSet& target);
 void declare_transparent(Options& options, std::optional<ColorKey>& target);
 
 /// Declares `--palette` and `--pal-bits` for a command that needs a palette only to read SPR files.
-inline void declare_spr_palette(Options& options, ImageReadOptions& target) {
-  options.input_path("palette", "FILE", target.source_palette,
-                     "The palette of SPR files (default: the .pal beside them)");
-  declare_pal_bits(options, target.pal_bits);
-}
+void declare_spr_palette(Options& options, ImageReadOptions& target,
+                         std::string_view help = "The palette of SPR files (default: the .pal beside them)");
+/// The same as `--source-palette`, for a command where a palette is more than that.
+void declare_source_palette(Options& options, ImageReadOptions& target, std::string_view help);
 
 /// Declares `--compression fast|small`, which every command that writes PNG has.
 inline void declare_compression(Options& options, Compression& target) {

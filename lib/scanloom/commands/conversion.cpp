@@ -25,8 +25,8 @@ void Conversion::declare(Options& options) {
   options.size("grid", grid, "Cut each picture into cells of this size, numbered by rows from 1");
   declare_transparent(options, transparent);
   options.input_path("palette", "FILE", palette_path, "Map the colours onto this palette");
-  options.input_path("source-palette", "FILE", read.source_palette,
-                     "The palette of .spr inputs (default --palette, else the .pal beside them)");
+  declare_source_palette(options, read,
+                         "The palette of .spr inputs (default --palette, else the .pal beside them)");
   declare_pal_bits(options, read.pal_bits);
   declare_reserve(options, rules.reserved);
   options.choice("dither", rules.dither, {"none", "ordered", "floyd"},
@@ -46,18 +46,20 @@ std::string Conversion::load_palettes(Loader& loader) {
          (read.source_palette.empty() ? "" : palette_key(*read.palette));
 }
 
-std::vector<Frame> Conversion::load(Loader& loader, const std::string& path) const {
-  return with_key_applied(load_some_frames(loader, path, read), transparent, path, loader.diagnostics);
+Sprite Conversion::load(Loader& loader, const std::string& path) const {
+  Sprite sprite = load_some_frames(loader, path, read);
+  sprite.frames = with_key_applied(std::move(sprite.frames), transparent, path, loader.diagnostics);
+  return sprite;
 }
 
 SharedPaletteRules Conversion::own_palette_rules(int bits) const {
   return {.bits = bits, .reserved = rules.reserved, .for_spr = rules.for_spr, .key = key_color(transparent)};
 }
 
-std::vector<Frame> load_some_frames(Loader& loader, const std::string& path, const ImageReadOptions& read) {
-  std::vector<Frame> frames = load_frames(loader, path, read).frames;
-  if (frames.empty()) throw Error("it holds no frames").in(path);
-  return frames;
+Sprite load_some_frames(Loader& loader, const std::string& path, const ImageReadOptions& read) {
+  Sprite sprite = load_frames(loader, path, read);
+  if (sprite.frames.empty()) throw Error("it holds no frames").in(path);
+  return sprite;
 }
 
 std::vector<Frame> with_key_applied(std::vector<Frame> frames, const std::optional<ColorKey>& key,

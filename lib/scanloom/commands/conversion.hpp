@@ -25,13 +25,13 @@ struct Conversion {
   std::string load_palettes(Loader& loader);
 
   /// An image's, atlas's or tileset's frames, with `--transparent` applied.
-  [[nodiscard]] std::vector<Frame> load(Loader& loader, const std::string& path) const;
+  [[nodiscard]] Sprite load(Loader& loader, const std::string& path) const;
   /// The rules for a palette that is made for the output, at a depth.
   [[nodiscard]] SharedPaletteRules own_palette_rules(int bits) const;
 };
 
 /// The frames of an image, atlas or tileset. A file without any is an Error.
-std::vector<Frame> load_some_frames(Loader& loader, const std::string& path, const ImageReadOptions& read);
+Sprite load_some_frames(Loader& loader, const std::string& path, const ImageReadOptions& read);
 
 /// The frames of the file at `path` with `--transparent`, if given, applied.
 std::vector<Frame> with_key_applied(std::vector<Frame> frames, const std::optional<ColorKey>& key,

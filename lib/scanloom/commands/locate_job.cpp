@@ -77,7 +77,7 @@ class LocateJob : public Job {
     }
     const auto run = [this](Context& item) {
       item.report.json =
-          inputs.empty() ? locate({{*kind_, *tile_}, {}, {}, {}, {}, {}}) : locate_on_map(item.loader);
+          inputs.empty() ? locate({{*kind_, *tile_}, {}, {}, {}, {}}) : locate_on_map(item.loader);
       item.report.text = item.report.json.dump_line() + "\n";
     };
     return {{{inputs.empty() ? "locate" : inputs.front(), run}}};

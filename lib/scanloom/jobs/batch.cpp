@@ -48,7 +48,7 @@ std::vector<Error> read_each(Context& context, const std::vector<Input>& inputs,
   });
   std::vector<Error> faults;
   for (size_t index = 0; index < inputs.size(); ++index) {
-    for (std::string& warning : warnings[index].warnings()) context.diagnostics.warn(std::move(warning));
+    context.diagnostics.add(warnings[index]);
     if (thrown[index]) faults.push_back(std::move(*thrown[index]));
   }
   return faults;

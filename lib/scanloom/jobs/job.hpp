@@ -78,6 +78,8 @@ class Job {
   /// The positional arguments, and `-o` (empty when not given). Both are set before plan().
   std::vector<std::string> inputs;
   std::string output;
+  /// As Options::narrow gives them. The runner warns of those that no item needed.
+  std::vector<NarrowOption> narrow_options;
 };
 
 struct Command {

@@ -81,6 +81,15 @@ void Options::output_path(Words name, Words value_name, std::string& target, Wor
   add(name, Option::Type::output_path, value_name, help).set = path_setter(target);
 }
 
+void Options::only_for(Need need, Words lack) {
+  Option& option = options_.back();
+  const NarrowOption narrow{need, fmt::format("--{} changes nothing, because {}", option.name, lack)};
+  option.set = [this, narrow, set = std::move(option.set)](const std::string& value) {
+    set(value);
+    narrow_.push_back(narrow);
+  };
+}
+
 const Option* Options::find(Words name) const {
   const auto found = std::ranges::find(options_, name, &Option::name);
   return found == options_.end() ? nullptr : &*found;

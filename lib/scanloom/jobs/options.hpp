@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "scanloom/base/diagnostics.hpp"
 #include "scanloom/model/color.hpp"
 #include "scanloom/model/geometry.hpp"
 
@@ -31,6 +32,14 @@ struct Option {
   double least = 0;
   double most = 0;
   bool repeats = false;
+  /// Whether `-` and its first letter stand for it.
+  bool has_short_form = false;
+};
+
+/// An option that was given, and the warning for when no input turns out to need it.
+struct NarrowOption {
+  Need need;
+  std::string warning;
 };
 
 /// A job's options, bound to its members. A member's starting value is the default, and the help says it.
@@ -93,6 +102,13 @@ class Options {
   /// An option with a syntax of its own. The caller sets `set`, and `repeats` if it does.
   Option& add(Words name, Option::Type type, Words value_name, Words help);
 
+  // These two amend the option that was declared last.
+  void allow_short_form() { options_.back().has_short_form = true; }
+  /// It changes nothing unless an input has `need`. `lack` says why not, as in "no input is an SPR".
+  void only_for(Need need, Words lack);
+
+  /// Those of only_for() that have been set.
+  [[nodiscard]] const std::vector<NarrowOption>& narrow() const { return narrow_; }
   [[nodiscard]] const std::deque<Option>& all() const { return options_; }
   [[nodiscard]] const Option* find(Words name) const;
 
@@ -118,6 +134,7 @@ class Options {
   }
 
   std::deque<Option> options_;
+  std::vector<NarrowOption> narrow_;
 };
 
 }  // namespace scanloom

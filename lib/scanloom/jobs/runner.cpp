@@ -77,6 +77,17 @@ std::vector<Error> find_conflicts(const Outcome& outcome, const ProtectedFiles* 
   return errors;
 }
 
+/// None when an item failed, since that may be the one that an option was meant for.
+std::vector<std::string> idle_option_warnings(const Job& job, const Outcome& outcome) {
+  unsigned needs = 0;
+  for (const ItemOutcome& item : outcome.items) needs |= item.errors.empty() ? item.needs : ~0U;
+  std::vector<std::string> warnings;
+  for (const NarrowOption& option : job.narrow_options) {
+    if ((needs & static_cast<unsigned>(option.need)) == 0) warnings.push_back(option.warning);
+  }
+  return warnings;
+}
+
 /// Calls `work`, and keeps what it throws as one of the item's errors.
 void keeping_errors(ItemOutcome& item, const std::function<void()>& work) {
   try {
@@ -109,7 +120,10 @@ class JobRun {
       if (settings_.dry_run && !all_reused(first)) break;
       if (plan.next) notes = notes_from(first);
     }
-    return settings_.dry_run ? std::move(outcome_) : commit();
+    if (settings_.dry_run) return std::move(outcome_);
+    ItemOutcome& planning = outcome_.items.front();
+    planning.add_warnings(idle_option_warnings(job, outcome_), settings_.strict);
+    return planning.errors.empty() ? commit() : abandon();
   }
 
  private:
@@ -164,6 +178,7 @@ class JobRun {
     item.trace.seen = files->take_observations();
     for (const std::string& warning : files->warnings()) diagnostics.warn(warning);
     item.add_warnings(diagnostics.warnings(), settings_.strict);
+    item.needs = diagnostics.needs();
     if (item.errors.empty()) {
       staged_[index] = std::move(files);
     } else {

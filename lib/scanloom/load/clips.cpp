@@ -10,6 +10,7 @@
 #include "scanloom/load/frames.hpp"
 #include "scanloom/load/identify.hpp"
 #include "scanloom/load/maps.hpp"
+#include "scanloom/model/map/map_tiles.hpp"
 #include "scanloom/ops/palette/color_key.hpp"
 #include "scanloom/ops/sheet/choose_frames.hpp"
 
@@ -55,6 +56,7 @@ std::vector<ClipFrame> load_clip_frames(Loader& loader, const ClipSource& source
     const auto tileset = loader.once<Tileset>(
         path, [&] { return load_map_tileset(loader, path, options); }, "clip");
     std::vector<ClipFrame> frames = in_file(path, [&] { return chosen_tiles(*tileset, source); });
+    warn_of_tile_faults(*tileset, path, loader.diagnostics);
     for (ClipFrame& frame : frames) {
       if (source.transparent)
         frame.image = std::make_shared<const Image>(with_color_key(*frame.image, *source.transparent));
@@ -70,7 +72,9 @@ std::vector<ClipFrame> load_clip_frames(Loader& loader, const ClipSource& source
 
 Clip load_clip(Loader& loader, const ClipSource& source, const ImageReadOptions& options) {
   FramePools pools;
-  return timed_clip(load_clip_frames(loader, source, options, pools), source.durations);
+  Clip clip = timed_clip(load_clip_frames(loader, source, options, pools), source.durations);
+  if (!pools.empty()) clip.plays = pools.begin()->second.plays;
+  return clip;
 }
 
 std::vector<Clip> load_scene_clips(Loader& loader, const std::string& scene_path,

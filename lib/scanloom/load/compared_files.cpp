@@ -20,13 +20,16 @@ bool names_a_palette(std::string_view path) {
 ComparedFile open_as_pictures(Loader& loader, const std::string& path, Bytes file,
                               const ImageReadOptions& options) {
   ComparedFile opened;
-  if (identify(file, path).format_name() == "png") {
+  const std::string_view format = identify(file, path).format_name();
+  if (format == "png") {
     Diagnostics warnings;
     opened.frames.push_back({open_png_rows(path, std::move(file), warnings)});
     loader.diagnostics.add_for_file(path, warnings);
     return opened;
   }
-  for (Frame& frame : load_sprite(loader, path, options).frames)
+  Sprite sprite = load_sprite(loader, path, options);
+  if (format == "gif" && sprite.frames.size() > 1) opened.plays = sprite.plays;
+  for (Frame& frame : sprite.frames)
     opened.frames.push_back(frame_in_memory(std::move(frame.image), frame.duration));
   return opened;
 }

@@ -143,6 +143,7 @@ Sprite load_map_tiles(const Loader& shared, const std::string& path, const Image
   Sprite sprite;
   for (const ClipFrame& tile : chosen_tiles(tileset, {.files = {path}}))
     sprite.frames.push_back({*tile.image, 0, tile.anchor});
+  warn_of_tile_faults(tileset, path, loader.diagnostics);
   return sprite;
 }
 
@@ -151,10 +152,14 @@ Sprite load_map_tiles(const Loader& shared, const std::string& path, const Image
 Sprite load_frames(Loader& loader, const std::string& path, const ImageReadOptions& options) {
   return loader.parse(path, [&](Bytes bytes, Diagnostics& warnings) {
     const Identity found = identify(bytes, path);
-    if (found.kind == AssetKind::tileset)
-      return load_sheet_tiles(loader, path, decode_tile_sheet(*found.json), options);
-    if (found.kind == AssetKind::atlas) return load_atlas(loader, path, *found.json, options);
-    if (found.kind == AssetKind::map_tileset) return load_map_tiles(loader, path, options);
+    if (found.has_frames() && found.kind != AssetKind::image) {
+      Sprite sheet = found.kind == AssetKind::tileset
+                         ? load_sheet_tiles(loader, path, decode_tile_sheet(*found.json), options)
+                     : found.kind == AssetKind::atlas ? load_atlas(loader, path, *found.json, options)
+                                                      : load_map_tiles(loader, path, options);
+      if (options.frame) return only_frame(std::move(sheet), *options.frame);
+      return sheet;
+    }
     if (!found.json || found.kind != AssetKind::unknown)
       return decode_image_file(loader, path, options, std::move(bytes), warnings);
     throw Error(R"(this JSON is neither a tileset, with "image" and "tiles", nor an atlas, with "frames")")

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "scanloom/base/path.hpp"
+#include "scanloom/formats/palette/palette_binary.hpp"
 #include "scanloom/formats/sheet/atlas_json.hpp"
 #include "scanloom/formats/sheet/tile_sheet_json.hpp"
 
@@ -19,7 +20,7 @@ struct KindWords {
 };
 
 /// By AssetKind.
-constexpr std::array<KindWords, 11> kind_words{{
+constexpr std::array<KindWords, 12> kind_words{{
     {"", "", ""},
     {"image", "an image", "`scanloom convert` and `scanloom render` take it"},
     {"palette", "a palette", "`scanloom palette` converts it"},
@@ -32,6 +33,7 @@ constexpr std::array<KindWords, 11> kind_words{{
     {"terrain", "a terrain set", "draw the terrain.preview.tmx beside it"},
     {"heightmap", "a heightmap's description",
      R"(draw a block map with the scene {"view": "blocks", "size": [640, 480], "heightmap": IMAGE})"},
+    {"project", "a project", "`scanloom build` builds it"},
 }};
 
 AssetKind kind_by_extension(std::string_view extension) {
@@ -46,6 +48,7 @@ AssetKind kind_of_own_json(const Json& document) {
   if (is_atlas_json(document)) return AssetKind::atlas;
   if (document.find("legend") != nullptr) return AssetKind::level;
   if (document.find("terrains") != nullptr) return AssetKind::terrain_set;
+  if (document.find("steps") != nullptr) return AssetKind::project;
   if (document.find("crc") != nullptr) return AssetKind::heightmap;
   return document.find("colors") != nullptr ? AssetKind::palette : AssetKind::unknown;
 }
@@ -105,7 +108,9 @@ Identity identify(ByteView bytes, const std::string& path) {
   };
   if (signed_as && signed_as != PaletteFormat::png) return as_palette(*signed_as);
   // A raw palette may start like any image but a PNG, and an SPR may have a raw palette's size.
-  if (signed_as || named == AssetKind::image || (image != nullptr && named != AssetKind::palette))
+  const bool may_be_raw = named == AssetKind::palette ||
+                          (image != nullptr && image->only_when_named && bytes.size() == raw_palette_bytes);
+  if (signed_as || named == AssetKind::image || (image != nullptr && !may_be_raw))
     return {.kind = AssetKind::image, .image = image};
 
   const bool of_a_map = named == AssetKind::map || named == AssetKind::map_tileset;
@@ -119,6 +124,19 @@ Identity identify(ByteView bytes, const std::string& path) {
   if (json) return identify_document(bytes, Json::parse(bytes), extension);
   // Most `.txt` files are no palette, so the content has to say so.
   return palette && detect_palette_format(bytes, "") ? as_palette(*palette) : Identity{};
+}
+
+Json parse_document(ByteView bytes, const std::string& path, AssetKind kind) {
+  // Under a name that says nothing, JSON of 768 bytes must not pass for a raw palette.
+  Identity found = identify(bytes, kind_by_name(path) == AssetKind::unknown ? path + ".json" : path);
+  if (found.kind != kind && found.kind != AssetKind::unknown)
+    throw found.is_not(kind_words.at(static_cast<size_t>(kind)).phrase);
+  return found.json ? std::move(*found.json) : Json::parse(bytes);
+}
+
+Json load_document(Loader& loader, const std::string& path, AssetKind kind) {
+  return loader.parse(path,
+                      [&](const Bytes& bytes, Diagnostics&) { return parse_document(bytes, path, kind); });
 }
 
 AssetKind kind_by_name(std::string_view path) {

@@ -8,6 +8,7 @@
 #include "scanloom/formats/image/image_formats.hpp"
 #include "scanloom/formats/map/map_formats.hpp"
 #include "scanloom/formats/palette/palette_file.hpp"
+#include "scanloom/load/loader.hpp"
 #include "scanloom/workspace/files.hpp"
 
 namespace scanloom {
@@ -24,7 +25,8 @@ enum class AssetKind : uint8_t {
   scene,
   level,
   terrain_set,
-  heightmap
+  heightmap,
+  project
 };
 
 struct Identity {
@@ -47,6 +49,10 @@ struct Identity {
 /// Goes by the content, and by the name where that cannot tell. A file that sets out to be JSON and is not is
 /// an Error.
 Identity identify(ByteView bytes, const std::string& path);
+
+/// One of our own JSON files. A file of another known kind is an Error that says what it is.
+Json parse_document(ByteView bytes, const std::string& path, AssetKind kind);
+Json load_document(Loader& loader, const std::string& path, AssetKind kind);
 
 /// What a name alone says. `.json` and `.txt` say nothing.
 AssetKind kind_by_name(std::string_view path);

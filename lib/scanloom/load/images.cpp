@@ -5,17 +5,19 @@
 #include "scanloom/load/identify.hpp"
 #include "scanloom/load/palettes.hpp"
 #include "scanloom/model/heightmap/heightmap.hpp"
+#include "scanloom/ops/heightmap/normalize.hpp"
 
 namespace scanloom {
 namespace {
 
 Palette palette_for_spr(Loader& loader, const std::string& path, const ImageReadOptions& options) {
+  loader.diagnostics.note(Need::spr_palette);
   if (options.palette) return *options.palette;
   if (!options.source_palette.empty()) return load_palette(loader, options.source_palette, options.pal_bits);
   if (const auto beside = palette_beside(loader.files, path))
     return load_palette(loader, *beside, options.pal_bits);
   throw Error("an SPR needs a palette, and there is no " + file_stem(path) + ".pal beside it")
-      .hint("name one with --palette, or with \"palette\" in a scene or in the library's settings");
+      .hint(std::string(options.palette_advice));
 }
 
 }  // namespace
@@ -29,8 +31,9 @@ Sprite decode_image_file(Loader& loader, const std::string& path, const ImageRea
       throw kind_by_name(path) == AssetKind::image ? error.hint("give it the right extension") : error;
     }
   }
-  return decode_sprite(std::move(file), file_extension(path), warnings, loader.workers,
-                       [&] { return palette_for_spr(loader, path, options); });
+  return decode_sprite(
+      std::move(file), file_extension(path), warnings, loader.workers,
+      {[&] { return palette_for_spr(loader, path, options); }, options.frame, options.as_stored});
 }
 
 Sprite load_sprite(Loader& loader, const std::string& path, const ImageReadOptions& options) {
@@ -39,7 +42,8 @@ Sprite load_sprite(Loader& loader, const std::string& path, const ImageReadOptio
   });
 }
 
-Image load_image(Loader& loader, const std::string& path, const ImageReadOptions& options) {
+Image load_image(Loader& loader, const std::string& path, ImageReadOptions options) {
+  options.frame = 0;
   return std::move(load_sprite(loader, path, options).frames.front().image);
 }
 
@@ -50,7 +54,9 @@ std::unique_ptr<RowSource> open_rows(Loader& loader, const std::string& path, co
     const std::string_view name = found != nullptr ? found->name : "";
     if (format != nullptr) *format = name;
     if (name == "png") return open_png_rows(path, std::move(file), warnings);
-    Sprite sprite = decode_image_file(loader, path, options, std::move(file), warnings);
+    ImageReadOptions first = options;
+    first.frame = 0;
+    Sprite sprite = decode_image_file(loader, path, first, std::move(file), warnings);
     return rows_of(std::make_shared<const Image>(std::move(sprite.frames.front().image)));
   });
 }
@@ -93,9 +99,13 @@ std::unique_ptr<RowSink> png_sink(Files& files, const std::string& path, const I
 }
 
 std::unique_ptr<RowSource> open_heightmap_rows(Loader& loader, const std::string& path, int max_side,
-                                               const ImageReadOptions& options) {
-  std::unique_ptr<RowSource> rows = open_rows(loader, path, options);
+                                               bool normalize) {
+  std::unique_ptr<RowSource> rows = open_rows(loader, path);
   in_file(path, [&] { check_heightmap_size(rows->layout().size, max_side); });
+  if (!normalize) return rows;
+  Diagnostics warnings;
+  rows = normalized_rows(collect_rows(*rows, loader.workers), warnings);
+  loader.diagnostics.add_for_file(path, warnings);
   return rows;
 }
 

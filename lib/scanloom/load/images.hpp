@@ -11,14 +11,20 @@
 
 namespace scanloom {
 
-/// What reading an SPR needs. Other formats ignore it.
 struct ImageReadOptions {
+  // What reading an SPR needs.
   /// A palette file's path. When empty, the `.pal` of the SPR's own or its series' name beside it.
   std::string source_palette = {};
   /// The depth of a raw `.pal`, as `--pal-bits` gives it.
   int pal_bits = 6;
   /// A palette that is loaded already, which goes before both.
   std::optional<Palette> palette = {};
+  /// The hint for an SPR that has none.
+  std::string_view palette_advice = "put one there, or make the SPR a PNG with `scanloom convert`";
+
+  /// As in DecodeOptions.
+  std::optional<int> frame = {};
+  bool as_stored = false;
 };
 
 /// Every frame of any image file. The load functions keep nothing, and may be called from any thread.
@@ -27,7 +33,7 @@ Sprite load_sprite(Loader& loader, const std::string& path, const ImageReadOptio
 Sprite decode_image_file(Loader& loader, const std::string& path, const ImageReadOptions& options, Bytes file,
                          Diagnostics& warnings);
 /// The first frame.
-Image load_image(Loader& loader, const std::string& path, const ImageReadOptions& options = {});
+Image load_image(Loader& loader, const std::string& path, ImageReadOptions options = {});
 
 /// The first frame in bands. A PNG is decoded as they are asked for, and its errors name the file.
 /// `format`, when given, receives the name of the format that the content turned out to have.
@@ -49,8 +55,8 @@ void save_png(Files& files, Workers& workers, const std::string& path, RowSource
 std::unique_ptr<RowSink> png_sink(Files& files, const std::string& path, const ImageLayout& layout,
                                   Compression compression = Compression::fast);
 
-/// The rows of a picture whose size suits a heightmap.
+/// The rows of a picture whose size suits a heightmap, stretched over the whole range if `normalize`.
 std::unique_ptr<RowSource> open_heightmap_rows(Loader& loader, const std::string& path, int max_side,
-                                               const ImageReadOptions& options = {});
+                                               bool normalize);
 
 }  // namespace scanloom

@@ -30,49 +30,56 @@ void inherit_from_template(MapObject& object, const MapObject& model) {
 /// Loads what maps and tilesets refer to. `from` is always the file that holds the reference.
 class TiledLoader {
  public:
-  /// Where a tile of the tileset being loaded is first used, or any of its tiles for -1; may be empty.
-  using UseFinder = std::function<std::string(int id)>;
-
-  TiledLoader(Loader& loader, const ImageReadOptions& options) : loader_(loader), options_(options) {}
+  /// Tiled does not turn a JPEG by its EXIF orientation.
+  TiledLoader(Loader& loader, ImageReadOptions options) : loader_(loader), options_(std::move(options)) {
+    options_.as_stored = true;
+  }
 
   void complete(TileMap& map, const std::string& path) {
-    for (MapTileset& listed : map.tilesets) {
-      fill_listed(listed, path, [&](int id) {
-        const std::optional<TileUse> use = find_tile_use(map, [&](Gid gid) {
-          const MapTile tile = tile_of(map, gid);
-          return tile.owner == &listed && (id < 0 || tile.id == id);
-        });
-        return use ? use->place : "";
-      });
-    }
-    check_tile_ids(map);
+    for (MapTileset& listed : map.tilesets) fill_listed(listed, path);
+    check_used_tiles(map);
     for_each_layer(map.layers, [&](Layer& layer) {
-      fill_image(layer.image, path, [&] { return layer_name(layer); });
+      fill_image(layer.image, path, layer_name(layer));
       for (MapObject& object : layer.objects) {
         if (!object.template_path.empty()) apply_template(object, layer, map, path);
       }
     });
+    for (const MapTileset& listed : map.tilesets)
+      warn_of_tile_faults(listed.tileset, path, loader_.diagnostics);
   }
 
-  Tileset tileset_file(const std::string& path, const UseFinder& use_of) {
+  Tileset tileset_file(const std::string& path) {
     Tileset tileset = loader_.parse(path, [&](const Bytes& bytes, Diagnostics&) {
-      const MapFormat* const format = tileset_format_for(file_extension(path));
-      return (format != nullptr ? *format : map_formats().front()).decode_tileset(bytes);
+      const Identity found = identify(bytes, path);
+      if (found.kind != AssetKind::map_tileset && found.kind != AssetKind::map &&
+          found.kind != AssetKind::unknown)
+        throw found.is_not("a Tiled tileset");
+      return (found.map != nullptr ? *found.map : map_formats().front()).decode_tileset(bytes);
     });
-    fill_tileset(tileset, path, use_of);
+    for (Tile& tile : tileset.tiles) {
+      if (tile.fault) tile.fault = tile.fault->in(path);
+    }
+    fill_tileset(tileset, path);
     return tileset;
   }
 
  private:
-  using PlaceFinder = std::function<std::string()>;
+  /// Calls `load`, and keeps what it throws in `fault`.
+  static void keeping_fault(std::optional<Error>& fault, const std::function<void()>& load) {
+    try {
+      load();
+    } catch (const Error& error) {
+      fault = error;
+    }
+  }
 
   /// The path of a file that must exist. The Error names no file, and so gets the map's.
   std::string existing(std::string_view what, const std::string& reference, const std::string& from,
-                       const PlaceFinder& place) {
+                       const std::string& place = "") {
     std::string path = loader_.files.resolve(from, reference);
     if (loader_.files.is_file(path)) return path;
     throw Error(fmt::format("the {} {} does not exist", what, path))
-        .at(place())
+        .at(place)
         .hint("restore it, or correct the path in " + from);
   }
 
@@ -82,13 +89,14 @@ class TiledLoader {
     return with_transparent_key(std::move(pixels), image.transparent->with_alpha(255), unused_key);
   }
 
-  void fill_image(ImageReference& image, const std::string& from, const PlaceFinder& place) {
+  void fill_image(ImageReference& image, const std::string& from, const std::string& place = "") {
     if (image.empty()) return;
     if (image.path.empty()) {
       image.file = from;
       Diagnostics warnings;
-      Sprite sprite =
-          in_file(from, [&] { return decode_sprite(image.embedded, "", warnings, loader_.workers); });
+      Sprite sprite = in_file(from, [&] {
+        return decode_sprite(image.embedded, "", warnings, loader_.workers, {.frame = 0, .as_stored = true});
+      });
       loader_.diagnostics.add_for_file(from, warnings);
       image.pixels = std::make_shared<const Image>(keyed(std::move(sprite.frames.front().image), image));
     } else {
@@ -100,16 +108,21 @@ class TiledLoader {
     image.size = image.pixels->size();
   }
 
-  void fill_tileset(Tileset& tileset, const std::string& from, const UseFinder& use_of) {
-    fill_image(tileset.image, from, [&] { return use_of(-1); });
-    for (Tile& tile : tileset.tiles) fill_image(tile.image, from, [&] { return use_of(tile.id); });
-    in_file(from, [&] { check_tiles(tileset); });
+  void fill_tileset(Tileset& tileset, const std::string& from) {
+    keeping_fault(tileset.fault, [&] {
+      fill_image(tileset.image, from);
+      limits::check(tileset.grid_in(tileset.image.size).area(), limits::tileset_tiles, "tiles in a tileset");
+    });
+    for (Tile& tile : tileset.tiles) keeping_fault(tile.fault, [&] { fill_image(tile.image, from); });
   }
 
-  void fill_listed(MapTileset& listed, const std::string& from, const UseFinder& use_of) {
-    if (listed.source.empty()) return fill_tileset(listed.tileset, from, use_of);
-    const std::string path = existing("tileset", listed.source, from, [&] { return use_of(-1); });
-    listed.tileset = *loader_.once<Tileset>(path, [&] { return tileset_file(path, use_of); });
+  void fill_listed(MapTileset& listed, const std::string& from) {
+    if (listed.source.empty()) return fill_tileset(listed.tileset, from);
+    listed.tileset.name = file_stem(listed.source);
+    keeping_fault(listed.tileset.fault, [&] {
+      const std::string path = existing("tileset", listed.source, from);
+      listed.tileset = *loader_.once<Tileset>(path, [&] { return tileset_file(path); });
+    });
   }
 
   /// The template's object, with its tile as an id of `map`, which gains the template's tileset.
@@ -118,11 +131,12 @@ class TiledLoader {
         loader_.parse(path, [](const Bytes& bytes, Diagnostics&) { return decode_tiled_template(bytes); });
     const Gid id = read.object.gid & gid_id_mask;
     if (id == 0) return read.object;
-    if (read.tileset) fill_listed(*read.tileset, path, [&](int /*id*/) { return place; });
-    if (!read.tileset || id < read.tileset->first_gid ||
-        !has_tile(read.tileset->tileset, static_cast<int>(id - read.tileset->first_gid))) {
+    if (read.tileset) fill_listed(*read.tileset, path);
+    const int tile = read.tileset ? static_cast<int>(id) - static_cast<int>(read.tileset->first_gid) : -1;
+    if (const auto fault = read.tileset ? tile_fault(read.tileset->tileset, tile) : std::nullopt)
+      throw Error(fault->what()).at(place);
+    if (!read.tileset || tile < 0 || !has_tile(read.tileset->tileset, tile))
       throw Error(fmt::format("the id {} is not in the template's tileset", id)).in(path);
-    }
     const Gid first = map.tilesets.empty() ? 1 : map.tilesets.back().first_gid + limits::tileset_tiles;
     const auto [entry, is_new] = first_gids_.try_emplace(
         read.tileset->source.empty() ? path : loader_.files.resolve(path, read.tileset->source), first);
@@ -137,8 +151,8 @@ class TiledLoader {
   void apply_template(MapObject& object, const Layer& layer, TileMap& map, const std::string& from) {
     auto known = templates_.find(object.template_path);
     if (known == templates_.end()) {
-      std::string place = fmt::format("{}, object {}", layer_name(layer), object.id);
-      const std::string path = existing("template", object.template_path, from, [&] { return place; });
+      const std::string place = fmt::format("{}, object {}", layer_name(layer), object.id);
+      const std::string path = existing("template", object.template_path, from, place);
       known = templates_.emplace(object.template_path, template_object(path, map, place)).first;
     }
     inherit_from_template(object, known->second);
@@ -146,7 +160,7 @@ class TiledLoader {
   }
 
   Loader& loader_;
-  const ImageReadOptions& options_;
+  ImageReadOptions options_;
   /// By the path as the map spells it.
   std::map<std::string, MapObject> templates_;
   /// Of the tilesets that templates have added to the map, by file.
@@ -172,8 +186,8 @@ TileMap complete_map(Loader& loader, const std::string& path, TileMap map, const
   return map;
 }
 
-void save_map(Files& files, const std::string& path, const TileMap& map) {
-  for (const MapFormat::File& file : map_format_for(file_extension(path))->encode(map, path))
+void save_map(Files& files, const std::string& path, const TileMap& map, const MapWriteOptions& options) {
+  for (const MapFormat::File& file : map_format_for(file_extension(path))->encode(map, path, options))
     files.write(file.path, as_bytes(file.text));
 }
 
@@ -182,8 +196,9 @@ void save_map_tileset(Files& files, const std::string& path, const Tileset& tile
 }
 
 Tileset load_map_tileset(Loader& loader, const std::string& path, const ImageReadOptions& options) {
-  return in_file(
-      path, [&] { return TiledLoader(loader, options).tileset_file(path, [](int /*id*/) { return ""; }); });
+  Tileset tileset = in_file(path, [&] { return TiledLoader(loader, options).tileset_file(path); });
+  if (tileset.fault) throw tileset.fault->in(path);
+  return tileset;
 }
 
 }  // namespace scanloom

@@ -24,7 +24,10 @@ Palette no_palette_in_spr() {
 Palette load_palette(Loader& loader, const std::string& path, int pal_bits) {
   return loader.parse(path, [&](Bytes bytes, Diagnostics& warnings) {
     const Identity found = identify(bytes, path);
-    if (found.kind == AssetKind::palette) return decode_palette(bytes, found.palette, pal_bits);
+    if (found.kind == AssetKind::palette) {
+      if (found.palette == PaletteFormat::vga) warnings.note(Need::raw_palette);
+      return decode_palette(bytes, found.palette, pal_bits);
+    }
     if (found.kind == AssetKind::unknown) {
       // The reader of the format that its name promises says best what is wrong with it.
       const auto named =
@@ -33,8 +36,8 @@ Palette load_palette(Loader& loader, const std::string& path, int pal_bits) {
       return decode_palette(bytes, *named, pal_bits);
     }
     if (found.kind != AssetKind::image) throw found.is_not("a palette or an image");
-    const Sprite sprite =
-        decode_sprite(std::move(bytes), file_extension(path), warnings, loader.workers, no_palette_in_spr);
+    const Sprite sprite = decode_sprite(std::move(bytes), file_extension(path), warnings, loader.workers,
+                                        {no_palette_in_spr, 0});
     const Image& image = sprite.frames.front().image;
     return image.indexed() ? image.palette() : colors_in_reading_order(image);
   });

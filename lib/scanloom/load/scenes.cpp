@@ -1,5 +1,7 @@
 #include "scanloom/load/scenes.hpp"
 
+#include <fmt/core.h>
+
 #include <memory>
 #include <string>
 
@@ -27,14 +29,19 @@ std::unique_ptr<View> open_blocks_scene(Loader& loader, const std::string& scene
   return in_file(scene_path, [&] {
     const BlocksScene scene = decode_blocks_scene(root);
     const std::string path = loader.files.resolve(scene_path, scene.heightmap);
-    const std::unique_ptr<RowSource> picture = open_heightmap_rows(loader, path, scene.max_side);
+    const std::unique_ptr<RowSource> picture =
+        open_heightmap_rows(loader, path, scene.max_side, scene.normalize);
     HeightmapScan map = scan_heightmap(*picture, {.colors = true}, loader.workers);
+    if (const auto warning = few_levels_warning(map.range))
+      loader.diagnostics.warn(
+          fmt::format(R"({}: {}; "normalize": true in {} stretches them)", path, *warning, scene_path));
     return blocks_view(scene, {path, std::move(map.colors), std::move(map.peaks), map.identity.crc});
   });
 }
 
 ImageReadOptions with_scene_palette(Loader& loader, const std::string& scene_path,
                                     const std::string& reference, ImageReadOptions options) {
+  options.palette_advice = R"(name one with "palette" in the scene)";
   if (options.source_palette.empty() && !reference.empty()) {
     options.source_palette = loader.files.resolve(scene_path, reference);
   }
@@ -62,6 +69,8 @@ std::unique_ptr<View> open_flat_scene(Loader& loader, const std::string& path, c
   FlatScene scene = decode_flat_scene(root);
   const ImageReadOptions options = with_scene_palette(loader, path, scene.palette, given);
   FlatArt art{load_scene_clips(loader, path, scene.clips, options), nullptr, options.palette};
+  if (std::holds_alternative<int>(scene.background) || !scene.cycles.empty())
+    loader.diagnostics.note(Need::spr_palette);
   look.takes_sprites = !scene.sprites.empty();
   if (!scene.map.empty())
     art.map = open_scene_map(loader, loader.files.resolve(path, scene.map), look, options);

@@ -1,5 +1,7 @@
 #include "scanloom/model/common_palette.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 
@@ -56,6 +58,25 @@ std::optional<Palette> common_palette(const std::vector<Frame>& frames, std::opt
   images.reserve(frames.size());
   for (const Frame& frame : frames) images.push_back(&frame.image);
   return common_palette(images, clash);
+}
+
+std::string palette_difference(const Palette& ours, const Palette& theirs) {
+  const auto entry = [](const Palette& palette, int index) {
+    return index < palette.size() ? palette.colors[index].with_alpha(255) : Rgba{};
+  };
+  for (int index = 0; index < std::max(ours.size(), theirs.size()); ++index) {
+    if (entry(ours, index) == entry(theirs, index)) continue;
+    if (index >= std::min(ours.size(), theirs.size()))
+      return fmt::format("it has {} entries, not {}", ours.size(), theirs.size());
+    return fmt::format("entry {} is {}, not {}", index, color_text(entry(ours, index)),
+                       color_text(entry(theirs, index)));
+  }
+  if (ours.transparent_index() == theirs.transparent_index()) return "";
+  const auto clear = [](const Palette& palette) {
+    const std::optional<int> index = palette.transparent_index();
+    return index ? fmt::format("index {}", *index) : "no index";
+  };
+  return fmt::format("{} is transparent in it, and {} in the other", clear(ours), clear(theirs));
 }
 
 bool adopt_common_palette(std::vector<Frame>& frames, std::optional<AlphaClash>* clash) {

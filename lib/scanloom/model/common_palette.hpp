@@ -5,6 +5,7 @@
 // black.
 
 #include <bitset>
+#include <string>
 
 #include "scanloom/model/sprite.hpp"
 
@@ -34,6 +35,10 @@ std::optional<Palette> common_palette(const std::vector<Frame>& frames,
 
 /// Gives the frames their common palette, and returns whether they have one.
 bool adopt_common_palette(std::vector<Frame>& frames, std::optional<AlphaClash>* clash = nullptr);
+
+/// The first way in which `ours` differs from `theirs`, padding aside: "entry 3 is #102030, not #405060".
+/// Empty when there is none.
+std::string palette_difference(const Palette& ours, const Palette& theirs);
 
 std::bitset<256> indices_in_use(const Image& indexed);
 

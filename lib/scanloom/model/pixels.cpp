@@ -100,6 +100,14 @@ bool has_transparency(const Image& image) {
   return false;
 }
 
+Image with_one_transparent_index(Image image) {
+  const Palette& palette = image.palette();
+  const std::optional<int> first = palette.transparent_index();
+  if (!image.indexed() || !first) return image;
+  for (uint8_t& index : image.bytes()) index = palette.colors[index].a == 0 ? *first : index;
+  return image;
+}
+
 std::string_view kind_name(PixelKind kind) {
   constexpr std::array<std::string_view, 5> names{"indexed", "grey", "grey-alpha", "rgb", "rgba"};
   return names.at(static_cast<size_t>(kind));

@@ -29,6 +29,10 @@ void check_image(const Image& image);
 /// Whether any pixel is less than opaque.
 bool has_transparency(const Image& image);
 
+/// An indexed picture with the pixels of all its fully transparent entries moved to the first of them, for
+/// whatever knows only one. Any other picture stays as it is.
+Image with_one_transparent_index(Image image);
+
 /// "indexed", "grey", "grey-alpha", "rgb" or "rgba".
 std::string_view kind_name(PixelKind kind);
 

@@ -73,7 +73,11 @@ class StaggeredRows {
 }  // namespace
 
 Size Projection::box() const {
-  return is_staggered() ? Size{tile.w & ~1, tile.h & ~1} : tile;
+  if (!is_staggered()) return tile;
+  const int side = kind == ProjectionKind::hexagonal ? stagger.side : 0;
+  const auto with_equal_slopes = [](int length, int straight) { return length - (length - straight) % 2; };
+  return {with_equal_slopes(tile.w, stagger.columns ? side : 0),
+          with_equal_slopes(tile.h, stagger.columns ? 0 : side)};
 }
 
 Point Projection::cell_to_pixel(Point cell) const {

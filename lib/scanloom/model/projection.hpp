@@ -40,7 +40,8 @@ struct Projection {
   [[nodiscard]] bool is_staggered() const {
     return kind == ProjectionKind::staggered || kind == ProjectionKind::hexagonal;
   }
-  /// The size of a cell's box: `tile`, which staggered maps round down to even numbers as Tiled does.
+  /// The size of a cell's box: `tile`, less the pixel that would make the two slopes of a staggered or
+  /// hexagonal cell unequal, as in Tiled.
   [[nodiscard]] Size box() const;
 
   /// The top-left of the cell's box.

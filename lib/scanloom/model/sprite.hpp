@@ -29,6 +29,8 @@ struct Tag {
 struct Sprite {
   std::vector<Frame> frames;
   std::vector<Tag> tags = {};
+  /// How many times a GIF plays; 0 is for ever.
+  int plays = 0;
 };
 
 }  // namespace scanloom

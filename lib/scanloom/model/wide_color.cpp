@@ -26,13 +26,19 @@ void pixels_to_wide(const ImageLayout& layout, ByteView pixels, std::span<WideCo
   }
 }
 
-void wide_to_pixels(std::span<const WideColor> colors, std::span<uint8_t> out) {
+void wide_to_pixels(const ImageLayout& layout, std::span<const WideColor> colors, std::span<uint8_t> out) {
   auto next = out.begin();
-  for (const WideColor& color : colors) {
-    for (const uint16_t sample : {color.r, color.g, color.b, color.a}) {
-      *next++ = static_cast<uint8_t>(sample >> 8);
-      *next++ = static_cast<uint8_t>(sample);
+  const auto store = [&](uint16_t sample) {
+    *next++ = static_cast<uint8_t>(sample >> 8);
+    if (layout.depth == 16) *next++ = static_cast<uint8_t>(sample);
+  };
+  for (const WideColor color : colors) {
+    store(color.r);
+    if (layout.channels() >= 3) {
+      store(color.g);
+      store(color.b);
     }
+    if (layout.channels() % 2 == 0) store(color.a);
   }
 }
 

@@ -24,7 +24,7 @@ constexpr WideColor widen(Rgba color) {
 
 /// Fills `out` from the first pixels of `pixels`, which may be of any kind and depth.
 void pixels_to_wide(const ImageLayout& layout, ByteView pixels, std::span<WideColor> out);
-/// Writes `colors` as the pixels of a 16-bit RGBA picture.
-void wide_to_pixels(std::span<const WideColor> colors, std::span<uint8_t> out);
+/// The inverse, for any kind but indexed. Grey takes the red, and 8 bits the high byte.
+void wide_to_pixels(const ImageLayout& layout, std::span<const WideColor> colors, std::span<uint8_t> out);
 
 }  // namespace scanloom

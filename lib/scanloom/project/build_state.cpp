@@ -1,5 +1,6 @@
 // The state is "scanloom state 2", the fields in the order below, and the low half of the hash of all that.
-// Numbers are 64-bit little-endian; text and lists start with their length. Version 1 lacks the real paths.
+// Numbers are 64-bit little-endian; text and lists start with their length. Version 1 lacks the real paths
+// and the needs.
 
 #include "scanloom/project/build_state.hpp"
 
@@ -28,6 +29,7 @@ void visit_fields(Archive& archive, Record& record) {
   } else if constexpr (std::is_same_v<Type, ItemOutcome>) {
     archive(record.name, record.round, record.key, record.trace.seen, record.trace.written, record.warnings,
             record.report.text, record.report.json, record.report.note);
+    archive.since_version_2(record.needs);
   } else if constexpr (std::is_same_v<Type, StepRecord>) {
     archive(record.identity, record.options, record.inputs, record.complete, record.outcome.items);
   } else {
@@ -48,6 +50,8 @@ class StateWriter {
         real.size() == root.size() + path.size() && real.starts_with(root) && real.ends_with(path);
     put(usual ? std::string() : real);
   }
+
+  void since_version_2(uint8_t field) { put(field); }
 
   ByteWriter bytes;
   std::string root;
@@ -89,6 +93,10 @@ class StateReader {
     get(real);
     if (real.empty()) real = *root + path;
     if (!real.starts_with('/')) throw bytes.error("a real path is not absolute");
+  }
+
+  void since_version_2(uint8_t& field) {
+    if (root) get(field);
   }
 
   ByteReader bytes;

@@ -9,6 +9,7 @@
 #include "scanloom/base/path.hpp"
 #include "scanloom/base/text.hpp"
 #include "scanloom/jobs/job.hpp"
+#include "scanloom/load/identify.hpp"
 #include "scanloom/workspace/input_search.hpp"
 #include "scanloom/workspace/workspace.hpp"
 
@@ -98,6 +99,8 @@ void read_step_options(const JsonField& field, const Workspace& workspace, Step&
       step.writes.insert(step.writes.end(), values.begin(), values.end());
   }
   step.options = hash_of(as_bytes(given.dump_line()));
+  for (const NarrowOption& option : own.narrow())
+    step.job->narrow_options.push_back({option.need, step.place + ": " + option.warning});
   for (const Option& option : general.all()) {
     const std::optional<JsonField> value = field.find(option.name);
     if (!value || own.find(option.name) != nullptr) continue;
@@ -184,7 +187,7 @@ ProtectedFiles Project::protected_files() const {
 }
 
 void parse_project(ByteView bytes, Project& project) {
-  const Json document = Json::parse(bytes);
+  const Json document = parse_document(bytes, project.file, AssetKind::project);
   const JsonField root(document);
   root.allow_document_keys({"out", "golden", "steps"});
   const std::string own_out = project_folder(root, "out", "build", project.disk);

@@ -101,6 +101,7 @@ bool Freshness::reuse(ItemOutcome& item) {
   item.trace = old->trace;
   item.report = old->report;
   item.warnings = old->warnings;
+  item.needs = old->needs;
   return true;
 }
 

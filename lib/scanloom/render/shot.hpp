@@ -21,6 +21,8 @@ struct RenderShot {
   const MapGeometry* grid = nullptr;
   /// One for each frame of the output.
   std::vector<Moment> moments;
+  /// As Sprite::plays.
+  int plays = 0;
 
   [[nodiscard]] Size frame_size() const { return scaled_size(area.size(), scale); }
   [[nodiscard]] bool fits_a_gif() const;

@@ -63,9 +63,10 @@ class ConvertJob : public Job {
   void declare(Options& options) override {
     options.add_choice("to", output_format_names(), "The format to write (default by -o's extension)",
                        [this](size_t index) { to_ = output_formats()[index]; });
-    options.integer("frame", frame_, 0, limits::frames - 1, "Take only this frame, counted from 0");
+    options.integer("frame", conversion_.read.frame, 0, limits::frames - 1,
+                    "Take only this frame, counted from 0");
     conversion_.declare(options);
-    options.integer("quality", encoding_.quality, 1, 100, "Of JPEG output (default 90)");
+    options.integer("quality", quality_, 1, 100, "Of JPEG output (default 90)");
     options.flag("full-names", full_names_,
                  "Name what a C header holds after its path under -o, as hero_idle");
     declare_compression(options, encoding_.compression);
@@ -74,6 +75,8 @@ class ConvertJob : public Job {
   Plan plan(Context& context) override {
     format_ = &chosen_format(to_, output);
     check_usage();
+    warn_of_idle_options(context.diagnostics);
+    encoding_.quality = quality_.value_or(encoding_.quality);
     conversion_.rules.for_spr = format_->name == "spr";
     conversion_.rules.translucency =
         format_->alpha == ImageFormat::Alpha::all ? Translucency::keep : Translucency::flatten;
@@ -101,9 +104,20 @@ class ConvertJob : public Job {
     }
   }
 
+  void warn_of_idle_options(Diagnostics& diagnostics) const {
+    const auto warn = [&](std::string_view flag, std::string_view format) {
+      diagnostics.warn(fmt::format("{} changes nothing, because it is for {} and the output is {}", flag,
+                                   format, format_->output_name));
+    };
+    if (quality_ && format_->name != "jpeg") warn("--quality", "jpg");
+    if (encoding_.compression != Compression::fast && !format_->extensions.front().ends_with(".png"))
+      warn("--compression", "png");
+  }
+
   void convert(Context& context, const Input& input) const {
     if (remap_png_in_bands(context, input)) return;
-    std::vector<Frame> frames = chosen_frames(conversion_.load(context.loader, input.path));
+    Sprite sprite = conversion_.load(context.loader, input.path);
+    std::vector<Frame>& frames = sprite.frames;
     if (format_->name == "spr") {
       convert_to_sprs(context, conversion_, output, input, std::move(frames));
       return;
@@ -111,13 +125,14 @@ class ConvertJob : public Job {
     Diagnostics warnings;
     frames = on_palette(std::move(frames), warnings, context.workers);
     if (conversion_.grid) frames = cut_grid(frames, *conversion_.grid);
-    write_frames(context, input, frames, warnings);
+    write_frames(context, input, sprite, warnings);
     context.diagnostics.add_for_file(input.path, warnings);
   }
 
   /// A photo is decoded, mapped and encoded at once, and never held whole. False when that cannot be done.
   bool remap_png_in_bands(Context& context, const Input& input) const {
-    const bool plain = !conversion_.transparent && !conversion_.grid && frame_.value_or(0) == 0;
+    const bool plain =
+        !conversion_.transparent && !conversion_.grid && conversion_.read.frame.value_or(0) == 0;
     if (!conversion_.target || !plain || format_->name != "png" || file_extension(input.path) != ".png") {
       return false;
     }
@@ -127,18 +142,6 @@ class ConvertJob : public Job {
     save_png(context.files, context.workers, single_path(output, input, format_->extensions.front()),
              *remapped_rows(*rows, *conversion_.target), encoding_.compression);
     return true;
-  }
-
-  [[nodiscard]] std::vector<Frame> chosen_frames(std::vector<Frame> frames) const {
-    if (!frame_) return frames;
-    if (*frame_ >= std::ssize(frames)) {
-      throw Error(
-          fmt::format("there is no frame {}: it has {}", *frame_, counted(std::ssize(frames), "frame")))
-          .hint("--frame counts from 0");
-    }
-    std::swap(frames.front(), frames[*frame_]);
-    frames.resize(1);
-    return frames;
   }
 
   /// On `--palette`, or on one of their own when the format takes no truecolour.
@@ -154,8 +157,8 @@ class ConvertJob : public Job {
     return remap_frames(std::move(frames), {plan.make(workers), conversion_.rules}, warnings, workers);
   }
 
-  void write_frames(Context& context, const Input& input, const std::vector<Frame>& frames,
-                    Diagnostics& warnings) const {
+  void write_frames(Context& context, const Input& input, const Sprite& sprite, Diagnostics& warnings) const {
+    const std::vector<Frame>& frames = sprite.frames;
     const std::string_view extension = format_->extensions.front();
     const bool one_file = format_->encode_animation != nullptr;
     const std::vector<std::string> paths =
@@ -167,7 +170,7 @@ class ConvertJob : public Job {
                          ? without_extension(context.files.reference(join_path(output, "file"), paths[index]))
                          : file_stem(paths[index]);
       if (format_->name == "c") context.report.note += c_identifier(options.name) + ' ';
-      context.files.write(paths[index], one_file ? encode_animation(frames, *format_, warnings)
+      context.files.write(paths[index], one_file ? encode_animation(sprite, *format_, warnings)
                                                  : encode_image(frames[index].image, *format_, options,
                                                                 warnings, context.workers));
     }
@@ -176,7 +179,7 @@ class ConvertJob : public Job {
 
   const ImageFormat* to_ = nullptr;
   const ImageFormat* format_ = nullptr;
-  std::optional<int> frame_;
+  std::optional<int> quality_;
   bool full_names_ = false;
   Conversion conversion_;
   EncodeOptions encoding_;

@@ -125,7 +125,7 @@ PaletteWriteOptions SavedPaletteRounds::write_options() const {
 }
 
 void SavedPaletteRounds::convert_or_note(Context& context, const Input& input) const {
-  std::vector<Frame> frames = conversion_.load(context.loader, input.path);
+  std::vector<Frame> frames = conversion_.load(context.loader, input.path).frames;
   check_spr_sizes(conversion_, frames);
   if (adopt_common_palette(frames)) {
     frames = with_spr_indices(std::move(frames));
@@ -143,22 +143,24 @@ void SavedPaletteRounds::convert_or_note(Context& context, const Input& input) c
 std::vector<Frame> SavedPaletteRounds::load_again(Context& context, const std::string& path) const {
   Diagnostics repeated;
   Loader loader(context.files, repeated, context.workers);
-  return conversion_.load(loader, path);
+  return conversion_.load(loader, path).frames;
 }
 
 Palette SavedPaletteRounds::palette_of(Context& context, const Note& note) const {
-  return with_spr_indices(load_again(context, note.item)).front().image.palette();
+  std::vector<Frame> frames = load_again(context, note.item);
+  adopt_common_palette(frames);
+  return with_spr_indices(std::move(frames)).front().image.palette();
 }
 
 Error SavedPaletteRounds::palettes_differ(Context& context, const Note& first, const Note& other) const {
-  const Palette ours = padded_entries(palette_of(context, other));
-  const Palette theirs = padded_entries(palette_of(context, first));
-  int index = 0;
-  while (index < 255 && ours.colors[index] == theirs.colors[index]) ++index;
-  return Error(fmt::format("its palette differs from that of {}: entry {} is {}, not {}", first.item, index,
-                           color_text(ours.colors[index]), color_text(theirs.colors[index])))
+  const Palette ours = common_palette(load_again(context, other.item)).value_or(Palette{});
+  const Palette theirs = common_palette(load_again(context, first.item)).value_or(Palette{});
+  return Error(fmt::format("its palette differs from that of {}: {}", first.item,
+                           palette_difference(ours, theirs)))
       .in(other.item)
-      .hint("make a shared palette with `scanloom palette`, and map onto it with --palette");
+      .hint(same_entries(ours, theirs)
+                ? "an SPR moves its transparent index to 0, so name one for all with --transparent"
+                : "make a shared palette with `scanloom palette`, and map onto it with --palette");
 }
 
 Palette SavedPaletteRounds::shared_palette(Context& context, const Findings& noted) const {
@@ -218,7 +220,7 @@ class Pcx2sprJob : public Job {
       return rounds_.emplace(conversion_, std::move(found), output, save_palette_, key).first_round();
     }
     const auto convert = [this](Context& item, const Input& input) {
-      convert_to_sprs(item, conversion_, output, input, conversion_.load(item.loader, input.path));
+      convert_to_sprs(item, conversion_, output, input, conversion_.load(item.loader, input.path).frames);
     };
     return plan_each(found, convert, key);
   }

@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "scanloom/base/limits.hpp"
+#include "scanloom/base/path.hpp"
 #include "scanloom/formats/image/spr.hpp"
 #include "scanloom/formats/palette/palette_binary.hpp"
 #include "scanloom/jobs/batch.hpp"
@@ -11,6 +14,26 @@
 #include "scanloom/ops/sheet/cut.hpp"
 
 namespace scanloom {
+
+namespace {
+
+/// For indexed art that kept its indices, though its index 0 is not transparent. A PCX cannot say what is,
+/// and by custom its index 0 is the background.
+std::optional<std::string> opaque_zero_warning(const Image& image, const std::string& path,
+                                               bool own_palette) {
+  const Rgba color = image.palette().colors[0];
+  if (color.a == 0 || file_extension(path) == ".pcx") return std::nullopt;
+  const auto at = std::ranges::find(image.bytes(), 0) - image.bytes().begin();
+  if (at == image.size().area()) return std::nullopt;
+  return fmt::format(
+      "pixel ({},{}) has index 0, which is {} here and transparent in an SPR; give --transparent 0 if that "
+      "is meant, "
+      "or else {}",
+      at % image.width(), at / image.width(), color_text(color),
+      own_palette ? "--transparent with an index that the art does not use" : "paint it with another entry");
+}
+
+}  // namespace
 
 void check_spr_usage(const Conversion& conversion) {
   if (conversion.grid && std::max(conversion.grid->w, conversion.grid->h) > limits::spr_side) {
@@ -50,11 +73,14 @@ void warn_of_merged_entries(const Palette& palette, Diagnostics& warnings) {
 
 void write_sprs(Context& context, const Conversion& conversion, const std::string& output, const Input& input,
                 std::vector<Frame> frames) {
+  std::optional<std::string> translucent;
+  std::optional<std::string> opaque_zero;
   for (const Frame& frame : frames) {
-    const std::optional<std::string> warning = translucency_warning(frame.image, "opaque in an SPR");
-    if (!warning) continue;
-    context.diagnostics.warn(input.path + ": " + *warning);
-    break;
+    if (!translucent) translucent = translucency_warning(frame.image, "opaque in an SPR");
+    if (!opaque_zero) opaque_zero = opaque_zero_warning(frame.image, input.path, !conversion.target);
+  }
+  for (const std::optional<std::string>& warning : {translucent, opaque_zero}) {
+    if (warning) context.diagnostics.warn(input.path + ": " + *warning);
   }
   if (conversion.grid) frames = cut_grid(frames, *conversion.grid);
   const std::vector<std::string> paths =
@@ -94,6 +120,7 @@ void convert_to_sprs(Context& context, const Conversion& conversion, const std::
                                 context.workers);
     write_sprs_on(context, conversion, output, input, std::move(frames), {palette, conversion.rules});
   }
+  context.diagnostics.note(Need::raw_palette);
   context.files.write(output_base(output, input) + ".pal", encode_vga_palette(palette, bits));
 }
 

@@ -135,9 +135,7 @@ Comparison compare_pair(Context& context, const ComparePair& pair) {
     Loader loader(context.files, warnings.at(side), context.workers);
     opened.at(side) = open(loader, paths.at(side), std::move(bytes.at(side)));
   });
-  for (const Diagnostics& side : warnings) {
-    for (std::string& warning : side.warnings()) context.diagnostics.warn(std::move(warning));
-  }
+  for (const Diagnostics& side : warnings) context.diagnostics.add(side);
 
   const Compared what = compares_palettes(pair)        ? Compared::palette_entries
                         : compares_indices_alone(pair) ? Compared::indices_alone

@@ -4,10 +4,12 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <map>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <string>
 
 #include "scanloom/base/limits.hpp"
@@ -129,6 +131,23 @@ ScannedHeightmap read_survey_note(const Note& note) {
           decode_heightmap_description(Json::parse(as_bytes(note.text).first(line_end)))};
 }
 
+/// In a folder, raw heights beside a picture of the same name are its export, and no map of their own.
+std::vector<Input> heightmap_inputs(Files& files, const std::vector<std::string>& arguments) {
+  const auto is_raw = [](std::string_view extension) { return extension == ".r16" || extension == ".raw"; };
+  std::vector<Input> found = files.expand(arguments, [&](std::string_view extension) {
+    return is_image_extension(extension) || is_raw(extension);
+  });
+  std::set<std::string> pictures;
+  for (const Input& input : found) {
+    if (!is_raw(file_extension(input.path))) pictures.insert(without_extension(input.path));
+  }
+  std::erase_if(found, [&](const Input& input) {
+    return is_raw(file_extension(input.path)) && pictures.contains(without_extension(input.path)) &&
+           std::ranges::count(arguments, input.path) == 0;
+  });
+  return found;
+}
+
 class HeightmapJob : public Job {
  public:
   void declare(Options& options) override {
@@ -139,6 +158,7 @@ class HeightmapJob : public Job {
         options.add("paint", Option::Type::text, "X,Y,COLOR", "Recolour a block, and so change its height");
     paint.set = [this](const std::string& value) { paints_.push_back(paint_value(value)); };
     paint.repeats = true;
+    options.flag("normalize", normalize_, "Stretch the lowest to the highest sample over the whole range");
     options.integer("cubes", cubes_, 0, limits::heightmap_cubes,
                     "Place this many collectible cubes (default 10)");
     options.number("height-scale", viewing_.height_scale, 0, most_height_scale,
@@ -160,7 +180,7 @@ class HeightmapJob : public Job {
 
   Plan plan(Context& context) override {
     check_options(context.diagnostics);
-    Plan scans = plan_each(context.files.expand(inputs, is_image_extension),
+    Plan scans = plan_each(heightmap_inputs(context.files, inputs),
                            [this](Context& item, const Input& input) { scan(item, input); });
     scans.next = [this](Context&, const std::vector<Note>& notes) { return plan_naming(notes); };
     return scans;
@@ -182,7 +202,7 @@ class HeightmapJob : public Job {
   }
 
   std::unique_ptr<RowSource> open_painted(Context& context, const Input& input) const {
-    return with_paints(open_heightmap_rows(context.loader, input.path, max_side_), paints_);
+    return with_paints(open_heightmap_rows(context.loader, input.path, max_side_, normalize_), paints_);
   }
 
   void scan(Context& context, const Input& input) {
@@ -190,6 +210,8 @@ class HeightmapJob : public Job {
     check_cube_count(picture->layout().size, cubes_);
     HeightmapScan heightmap = save_heightmap_files(context.files, context.workers, output_base(output, input),
                                                    *picture, exports_, viewing_.height_scale);
+    if (const auto warning = few_levels_warning(heightmap.range))
+      context.diagnostics.warn(fmt::format("{}: {}; --normalize stretches them", input.path, *warning));
     Vector3 camera = intro_camera(heightmap.peaks, viewing_);
     camera.z = std::round(camera.z * 1e4) / 1e4;
     context.report.note =
@@ -259,6 +281,7 @@ class HeightmapJob : public Job {
 
   HeightmapExports exports_;
   std::vector<Paint> paints_;
+  bool normalize_ = false;
   int cubes_ = default_cube_count;
   HeightmapViewing viewing_;
   int max_side_ = default_heightmap_side;
@@ -275,7 +298,7 @@ Command heightmap_command() {
               "scanloom heightmap photos -o maps\n"
               "scanloom heightmap island.png -o maps --export r16,glb --resample 513 --flip-rows",
           .inputs_name = "IMAGE...",
-          .inputs_help = "Pictures, folders or quoted globs",
+          .inputs_help = "Pictures, square .r16 or .raw heights, folders or quoted globs",
           .output_help = "The folder for the maps",
           .make = [] { return std::make_unique<HeightmapJob>(); }};
 }

@@ -9,6 +9,7 @@
 #include "scanloom/base/limits.hpp"
 #include "scanloom/base/path.hpp"
 #include "scanloom/base/text.hpp"
+#include "scanloom/commands/info/file_facts.hpp"
 #include "scanloom/formats/sheet/atlas_json.hpp"
 #include "scanloom/formats/sheet/tile_sheet_json.hpp"
 #include "scanloom/jobs/batch.hpp"
@@ -23,17 +24,6 @@
 
 namespace scanloom {
 namespace {
-
-// What `info` says of each kind of value. schemas/info-result.schema.json lists the keys.
-
-/// The same facts as JSON, and as the phrases of one line.
-struct FileFacts {
-  Json json = Json::object();
-  std::vector<std::string> phrases = {};
-
-  /// An empty phrase is left out of the line.
-  void add(std::string key, Json value, std::string phrase = {});
-};
 
 void add_entries_fact(const Palette& palette, FileFacts& facts) {
   facts.add("entries", palette.size(),
@@ -85,6 +75,7 @@ void add_frame_facts(const Sprite& sprite, FileFacts& facts) {
   }
   facts.add("frames", sprite.frames.size(), counted(std::ssize(sprite.frames), "frame"));
   if (total > 0) facts.add("durations", durations, fmt::format("{} ms", total));
+  if (sprite.plays > 0) facts.add("plays", sprite.plays, "plays " + counted(sprite.plays, "time"));
   if (std::ranges::any_of(sprite.frames, [](const Frame& frame) { return frame.anchor.has_value(); }))
     facts.add("anchors", anchors);
   Json animations = Json::array();
@@ -107,11 +98,6 @@ void add_layer_facts(const TileMap& map, FileFacts& facts) {
     names.push_back(Json(layer.name).dump_line());
   });
   facts.add("layers", layers, names.empty() ? "no layers" : "layers " + join(names, " "));
-}
-
-void FileFacts::add(std::string key, Json value, std::string phrase) {
-  json.add(std::move(key), std::move(value));
-  if (!phrase.empty()) phrases.push_back(std::move(phrase));
 }
 
 void add_sprite_facts(const Sprite& sprite, std::string_view format, FileFacts& facts) {
@@ -164,11 +150,13 @@ void add_file_facts(Loader& loader, const std::string& path, Bytes file, Diagnos
   if (found.kind == AssetKind::palette)
     return add_palette_facts(decode_palette(file, found.palette), found.format_name(), facts);
   if (found.kind == AssetKind::unknown && !found.json) throw no_palette_or_image();
-  if (!found.has_frames()) throw found.is_not("an image, a palette, a map, an atlas or a tileset");
-  const Sprite sprite =
-      found.kind == AssetKind::image
-          ? decode_sprite(std::move(file), file_extension(path), warnings, loader.workers, blank_spr_palette)
-          : load_frames(loader, path);
+  if (found.kind == AssetKind::unknown)
+    throw found.is_not("a scene, level, map, atlas, tileset, palette or project");
+  if (!found.has_frames()) return add_document_facts(found.kind, found.json.value_or(Json()), facts);
+  const Sprite sprite = found.kind == AssetKind::image
+                            ? decode_sprite(std::move(file), file_extension(path), warnings, loader.workers,
+                                            {blank_spr_palette})
+                            : load_frames(loader, path);
   add_sprite_facts(sprite, found.format_name(), facts);
 }
 
@@ -188,23 +176,24 @@ class InfoJob : public Job {
   void declare(Options& /*options*/) override {}
 
   Plan plan(Context& context) override {
-    return plan_each(
-        context.files.expand(inputs, extensions_of({AssetKind::image, AssetKind::palette, AssetKind::map})),
-        describe_file);
+    return plan_each(context.files.expand(inputs, extensions_of({AssetKind::image, AssetKind::palette,
+                                                                 AssetKind::map, AssetKind::map_tileset})),
+                     describe_file);
   }
 };
 
 }  // namespace
 
 Command info_command() {
-  return {.name = "info",
-          .summary = "Describe images, sprites, palettes and maps: size, colours, transparency, frames",
-          .example = "scanloom info hero.pcx game.pal\nscanloom info art --json",
-          .inputs_name = "FILE...",
-          .inputs_help = "Images, palettes, maps, atlases or tilesets; or folders and quoted globs",
-          .output_help = "",
-          .output_count = Command::Count::none,
-          .make = [] { return std::make_unique<InfoJob>(); }};
+  return {
+      .name = "info",
+      .summary = "Describe images, palettes, maps, scenes and levels: size, colours, transparency, frames",
+      .example = "scanloom info hero.pcx game.pal\nscanloom info art --json",
+      .inputs_name = "FILE...",
+      .inputs_help = "Files of any kind that Scanloom reads; or folders and quoted globs",
+      .output_help = "",
+      .output_count = Command::Count::none,
+      .make = [] { return std::make_unique<InfoJob>(); }};
 }
 
 }  // namespace scanloom

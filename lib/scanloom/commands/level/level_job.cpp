@@ -14,11 +14,13 @@
 #include "scanloom/load/loader.hpp"
 #include "scanloom/load/maps.hpp"
 #include "scanloom/model/json_values.hpp"
+#include "scanloom/model/map/map_tiles.hpp"
 #include "scanloom/model/pixels.hpp"
 #include "scanloom/ops/level/build_level.hpp"
 #include "scanloom/ops/sheet/anchored_tileset.hpp"
 #include "scanloom/ops/sheet/cut.hpp"
 #include "scanloom/ops/terrain/terrain_tilesets.hpp"
+#include "scanloom/ops/terrain/transitions.hpp"
 
 namespace scanloom {
 namespace {
@@ -32,8 +34,8 @@ std::vector<Frame> road_frames_of_picture(const Image& picture, Size tile) {
     throw Error(fmt::format("{}x{} is not 16 x 1 or 4 x 4 tiles of {}x{}", picture.width(), picture.height(),
                             tile.w, tile.h))
         .hint(
-            "`scanloom transitions --layout road` makes them of a texture; give it --iso if the terrain had "
-            "it");
+            "`scanloom transitions --layout road` makes them of a texture, as diamonds if the terrain has "
+            "them");
   }
   return cut_grid({{picture}}, tile);
 }
@@ -55,9 +57,12 @@ class LevelAssetLoader {
 
   TerrainSet terrain(const std::string& reference) {
     const std::string path = existing(level_path_, reference);
-    TerrainSet set = loader_.parse(
-        path, [](const Bytes& bytes, Diagnostics&) { return decode_terrain_set(Json::parse(bytes)); });
+    TerrainSet set = in_file(
+        path, [&] { return decode_terrain_set(load_document(loader_, path, AssetKind::terrain_set)); });
+    const std::string base = existing(path, set.base);
     set.base = terrain_picture(path, base_tileset(set).image);
+    if (set.layout == SheetLayout::blob)
+      set.see_through = has_see_through_base(set, load_image(loader_, base, in_a_map));
     for (size_t n = 1; n < set.terrains.size(); ++n) {
       set.terrains[n].image = terrain_picture(path, overlay_tileset(set, set.terrains[n]).image);
     }
@@ -90,8 +95,8 @@ class LevelAssetLoader {
     in_file(path, [&] { check_road_tileset(tileset); });
     if (tileset.tile.w != projection.tile.w) {
       loader_.diagnostics.warn(
-          fmt::format("{}: its tiles are {} pixels wide, and the level's cells {}; give --iso to both "
-                      "the terrain and the way, or to neither",
+          fmt::format("{}: its tiles are {} pixels wide, and the level's cells {}; make both "
+                      "with `scanloom transitions --iso`, or neither",
                       path, tileset.tile.w, projection.tile.w));
     }
     return tileset;
@@ -109,6 +114,8 @@ class LevelAssetLoader {
   }
 
  private:
+  static inline const ImageReadOptions in_a_map{.as_stored = true};
+
   [[nodiscard]] std::string from_map(const std::string& path) const {
     return loader_.files.reference(map_path_, path);
   }
@@ -126,7 +133,7 @@ class LevelAssetLoader {
   /// Holds a picture to the size that its terrain.json implies, and returns the map's path to it.
   std::string terrain_picture(const std::string& terrain_path, const ImageReference& image) {
     const std::string path = existing(terrain_path, image.path);
-    const Size size = open_rows(loader_, path)->layout().size;
+    const Size size = open_rows(loader_, path, in_a_map)->layout().size;
     if (size == image.size) return from_map(path);
     throw Error(fmt::format("it is {}x{}, and {} needs {}x{}", size.w, size.h, terrain_path, image.size.w,
                             image.size.h))
@@ -224,7 +231,11 @@ void report_level(Report& report, const std::string& path, const std::string& ma
 
 class LevelJob : public Job {
  public:
-  void declare(Options& options) override { declare_compression(options, compression_); }
+  void declare(Options& options) override {
+    options.choice("layer-data", writing_.layer_data, {"array", "zlib"},
+                   "Store cells as plain numbers (the default in .tmj), or compressed (the default in .tmx)");
+    declare_compression(options, compression_);
+  }
 
   Plan plan(Context& context) override {
     const std::string extension = file_extension(output);
@@ -243,14 +254,17 @@ class LevelJob : public Job {
   void make_map(Context& context, const Input& input) const {
     const std::string map_path =
         names_a_file(output) ? output : output_base(output, input).append(map_formats().front().extension);
-    const Level level = context.loader.parse(
-        input.path, [](const Bytes& bytes, Diagnostics&) { return decode_level(Json::parse(bytes)); });
+    const Level level = decode_level(load_document(context.loader, input.path, AssetKind::level));
     const BuiltLevel built =
         build_level(level, prepare_level_assets(context.loader, level, input.path, map_path, compression_));
-    save_map(context.files, map_path, built.map);
+    check_used_tiles(built.map);
+    for (const MapTileset& used : built.map.tilesets)
+      warn_of_tile_faults(used.tileset, input.path, context.diagnostics);
+    save_map(context.files, map_path, built.map, writing_);
     report_level(context.report, input.path, map_path, level, built);
   }
 
+  MapWriteOptions writing_;
   Compression compression_ = Compression::fast;
 };
 

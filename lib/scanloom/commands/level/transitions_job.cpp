@@ -143,13 +143,16 @@ void check_texture_size(Size size, bool iso) {
   }
 }
 
-std::vector<Image> load_terrain_textures(Loader& loader, const std::vector<Input>& inputs, bool iso) {
-  std::vector<Image> textures;
+std::vector<Sprite> load_terrain_textures(Loader& loader, const std::vector<Input>& inputs, bool iso) {
+  std::vector<Sprite> textures;
   for (const Input& input : inputs) {
-    textures.push_back(load_image(loader, input.path));
-    const Size size = textures.back().size();
-    const Size first = textures.front().size();
-    in_file(input.path, [&] { check_texture_size(size, iso); });
+    const std::vector<Frame>& frames = textures.emplace_back(load_sprite(loader, input.path)).frames;
+    const Size size = frames[0].image.size();
+    const Size first = textures[0].frames[0].image.size();
+    in_file(input.path, [&] {
+      check_texture_size(size, iso);
+      limits::check(std::ssize(frames), limits::terrain_frames, "frames of a texture");
+    });
     if (size == first) continue;
     throw Error(fmt::format("it is {}x{}, and {} is {}x{}", size.w, size.h, inputs[0].path, first.w, first.h))
         .in(input.path)
@@ -215,18 +218,25 @@ class TransitionsJob : public Job {
   }
 
   /// On their shared palette where that can hold the tiles, and else as RGBA.
-  std::vector<Image> paintable_textures(Context& context, const std::vector<Input>& files) const {
-    std::vector<Image> textures = load_terrain_textures(context.loader, files, iso_);
-    std::optional<std::vector<Image>> indexed = on_shared_palette(textures);
-    if (indexed) {
-      const bool soft = edge_ == EdgeKind::soft;
-      if (!soft && indexed->front().palette().transparent_index()) return std::move(*indexed);
+  std::vector<Sprite> paintable_textures(Context& context, const std::vector<Input>& files) const {
+    std::vector<Sprite> textures = load_terrain_textures(context.loader, files, iso_);
+    std::optional<Palette> palette = palette_for_tiles(textures);
+    if (const bool soft = edge_ == EdgeKind::soft; palette && (soft || !palette->transparent_index())) {
+      palette.reset();
       context.diagnostics.warn(
           fmt::format("{}: the tiles are RGBA, because {}", files[0].path,
                       soft ? "a palette cannot hold soft edges; --edge dither keeps the indices"
                            : "the textures use all 256 entries; leave one free for transparency"));
     }
-    for (Image& texture : textures) texture = to_rgba(texture);
+    for (Sprite& texture : textures) {
+      for (Frame& frame : texture.frames) {
+        if (palette) {
+          frame.image.palette() = *palette;
+        } else {
+          frame.image = to_rgba(frame.image);
+        }
+      }
+    }
     return textures;
   }
 
@@ -263,8 +273,8 @@ class TransitionsJob : public Job {
   }
 
   void make_terrain(Context& context) const {
-    const std::vector<Image> textures = paintable_textures(context, textures_);
-    const TileShape shape{textures[0].size(), iso_};
+    const std::vector<Sprite> textures = paintable_textures(context, textures_);
+    const TileShape shape{textures[0].frames[0].image.size(), iso_};
     std::vector<SheetRecipe> recipes;
     for (size_t n = 1; n < names_.size(); ++n)
       recipes.push_back(recipe_for(context, names_[n], shape.texture));
@@ -278,7 +288,13 @@ class TransitionsJob : public Job {
   }
 
   void make_road(Context& context, const Input& input) const {
-    const Image texture = paintable_textures(context, {input})[0];
+    const std::vector<Frame> frames = paintable_textures(context, {input})[0].frames;
+    const Image& texture = frames[0].image;
+    if (frames.size() > 1) {
+      context.diagnostics.warn(
+          fmt::format("{}: roads and rivers are not animated, so only the first of its {} frames is used",
+                      input.path, frames.size()));
+    }
     const SheetRecipe recipe = recipe_for(context, file_stem(input.path), texture.size());
     save_road_files(context, output_base(output, input), transition_sheet(texture, recipe), recipe.shape,
                     compression_);

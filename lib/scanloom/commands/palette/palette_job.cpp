@@ -18,6 +18,7 @@
 #include "scanloom/load/palettes.hpp"
 #include "scanloom/ops/palette/color_histogram.hpp"
 #include "scanloom/ops/palette/color_key.hpp"
+#include "scanloom/ops/palette/remap.hpp"
 #include "scanloom/ops/palette/shared_palette.hpp"
 #include "scanloom/ops/palette/six_bit_merge.hpp"
 #include "scanloom/ops/palette/swatch.hpp"
@@ -38,6 +39,8 @@ struct PaletteInputs {
   ColorHistogram colors;
   /// When the one input is a palette file, an indexed image or a truecolour strip of swatches.
   std::optional<Palette> entries = {};
+  /// By input.
+  std::vector<std::optional<TwinEntries>> twins = {};
 };
 
 /// A large truecolour PNG is counted as it is decoded. False for any other file.
@@ -57,18 +60,26 @@ std::vector<Frame> frames_or_entries(Loader& loader, const std::string& path, co
     return identify(bytes, path).has_frames();
   };
   if (kind_by_name(path) == AssetKind::image || loader.parse(path, has_frames))
-    return load_some_frames(loader, path, read);
-  // With a pixel for each entry, a palette file is counted like any other input.
-  return {{palette_swatch(load_palette(loader, path, read.pal_bits), limits::palette_colors, 1)}};
+    return load_some_frames(loader, path, read).frames;
+  // With a pixel for each entry, a palette file is counted like any other input. Black after the first is
+  // padding.
+  Image swatch = palette_swatch(load_palette(loader, path, read.pal_bits), limits::palette_colors, 1);
+  const std::vector<Rgba>& entries = swatch.palette().colors;
+  const auto black = std::ranges::find(entries, Rgba{}) - entries.begin();
+  for (uint8_t& index : swatch.bytes()) index = entries[index] == Rgba{} ? black : index;
+  return {{std::move(swatch)}};
 }
 
 /// Counts a file's colours, and returns its entries if it has such.
 std::optional<Palette> count_input(Loader& loader, const std::string& path, const PaletteReading& reading,
-                                   ColorCounter& counter) {
+                                   ColorCounter& counter, std::optional<TwinEntries>& twins) {
   if (count_in_bands(loader, path, reading, counter)) return std::nullopt;
   const std::vector<Frame> frames = with_key_applied(frames_or_entries(loader, path, reading.read),
                                                      reading.transparent, path, loader.diagnostics);
-  for (const Frame& frame : frames) counter.add(frame.image);
+  for (const Frame& frame : frames) {
+    counter.add(frame.image);
+    if (!twins) twins = twin_entries(frame.image);
+  }
   if (std::optional<Palette> palette = common_palette(frames)) return palette;
   return frames.size() == 1 ? entries_of_strip(frames.front().image) : std::nullopt;
 }
@@ -78,8 +89,9 @@ PaletteInputs read_palette_inputs(Context& context, const std::vector<Input>& in
                                   const PaletteReading& reading) {
   ColorCounter counter(reading.translucency);
   std::optional<Palette> only_entries;
+  std::vector<std::optional<TwinEntries>> twins(inputs.size());
   const std::vector<Error> faults = read_each(context, inputs, [&](Loader& loader, size_t index) {
-    std::optional<Palette> entries = count_input(loader, inputs[index].path, reading, counter);
+    std::optional<Palette> entries = count_input(loader, inputs[index].path, reading, counter, twins[index]);
     if (inputs.size() == 1) only_entries = std::move(entries);
   });
   if (faults.size() == 1) throw Error(faults.front());
@@ -88,7 +100,7 @@ PaletteInputs read_palette_inputs(Context& context, const std::vector<Input>& in
     for (const Error& fault : faults) message.append("\n  ").append(fault.what());
     throw Error(message);
   }
-  return {counter.total(), std::move(only_entries)};
+  return {counter.total(), std::move(only_entries), std::move(twins)};
 }
 
 PaletteFormat palette_format_to_write(std::optional<PaletteFormat> asked, const std::string& output) {
@@ -124,8 +136,8 @@ class PaletteJob : public Job {
     declare_reserve(options, reserved_);
     options.input_path("base", "FILE", base_, "Keep this palette's entries in their slots, and add to it");
     declare_transparent(options, reading_.transparent);
-    options.input_path("source-palette", "FILE", reading_.read.source_palette,
-                       "The palette of .spr inputs (default the .pal beside them)");
+    declare_source_palette(options, reading_.read,
+                           "The palette of .spr inputs (default the .pal beside them)");
     declare_compression(options, compression_);
   }
 
@@ -143,6 +155,7 @@ class PaletteJob : public Job {
     const bool unchanged = read.entries && read.entries->size() <= colors_ && base_.empty() &&
                            holds_outside_reserved(*read.entries, read.colors, reserved_);
     const Chosen chosen = unchanged ? Chosen{*read.entries} : shared_palette(context, read.colors);
+    if (!unchanged) warn_of_merged_twins(read, chosen.palette, context.diagnostics);
     if (writing_.bits() == 6) {
       const auto merge = unchanged ? six_bit_merge(chosen.palette.colors) : six_bit_merge(read.colors);
       if (merge) context.diagnostics.warn(output + ": " + *merge);
@@ -150,6 +163,19 @@ class PaletteJob : public Job {
     save_palette(context.loader, output, chosen.palette, writing_, compression_);
     context.report.json.add("entries", chosen.palette.size());
     context.report.json.add("exact", chosen.exact);
+  }
+
+  void warn_of_merged_twins(const PaletteInputs& read, const Palette& made, Diagnostics& diagnostics) const {
+    for (size_t index = 0; index < found_.size(); ++index) {
+      const std::optional<TwinEntries>& twins = read.twins[index];
+      if (!twins) continue;
+      const auto keeps = [&](int entry) {
+        return entry < made.size() &&
+               at_depth(made.colors[entry], made.bits) == at_depth(twins->color, made.bits);
+      };
+      if (!keeps(twins->first) || !keeps(twins->second))
+        diagnostics.warn(found_[index].path + ": " + twins->warning());
+    }
   }
 
   struct Chosen {
@@ -162,6 +188,7 @@ class PaletteJob : public Job {
                              .bits = writing_.bits(),
                              .reserved = reserved_,
                              .key = key_color(reading_.transparent)};
+    rules.marks_transparency = holds_translucency(writing_.format) || writing_.format == PaletteFormat::act;
     if (!base_.empty()) rules.base = load_palette(context.loader, base_, reading_.read.pal_bits);
     const PalettePlan plan(colors, rules);
     if (!base_.empty() && !plan.fits()) {

@@ -28,7 +28,7 @@ void save_shot_as_gif(Context& context, const RenderShot& shot, const std::strin
     frames[i] = {collect_rows(*shot.frame_rows(shot.moments[i]), context.workers),
                  static_cast<int>(shot.moments[i].duration)};
   });
-  context.files.write(path, encode_gif(index_frames(std::move(frames), context.workers)));
+  context.files.write(path, encode_gif({index_frames(std::move(frames), context.workers), {}, shot.plays}));
 }
 
 std::unique_ptr<RowSource> shot_as_filmstrip(const RenderShot& shot) {
@@ -50,9 +50,9 @@ std::vector<std::string> save_shot(Context& context, const RenderShot& shot, con
   const auto save = [&](const std::string& path, const std::unique_ptr<RowSource>& rows) {
     save_png(context.files, context.workers, path, *rows, options.compression);
   };
-  if (options.series) {
+  if (options.numbered()) {
     std::vector<std::string> paths;
-    for (size_t i = 0; i < shot.moments.size(); ++i) paths.push_back(series_frame_path(subject, i));
+    for (size_t i = 0; i < shot.moments.size(); ++i) paths.push_back(series_frame_path(subject, options, i));
     context.workers.for_each(paths.size(),
                              [&](size_t i) { save(paths[i], shot.frame_rows(shot.moments[i])); });
     return paths;
@@ -92,7 +92,7 @@ void render_one_subject(Context& context, const RenderSubject& subject, const Re
 /// Whether `output` could be one of the subject's, which is known without opening it.
 bool may_have_rendered(const RenderSubject& subject, const RenderOptions& options,
                        const std::string& output) {
-  if (!options.series) return normal_path(subject.output) == output;
+  if (!options.numbered()) return normal_path(subject.output) == output;
   return output.starts_with(without_extension(normal_path(subject.output)));
 }
 
@@ -132,7 +132,7 @@ class RenderJob : public Job {
       const RenderShot shot = set_up_shot(context.loader, subject, options);
       if (options.filmstrip) return describe_causes(causes_side_by_side(shot, shot.moments, changed));
       for (int i = 0; i < std::ssize(shot.moments); ++i) {
-        if (options.series ? normal_path(series_frame_path(subject, i)) == wanted : i == frame)
+        if (options.numbered() ? normal_path(series_frame_path(subject, options, i)) == wanted : i == frame)
           return describe_causes(causes_side_by_side(shot, {&shot.moments[i], 1}, changed));
       }
     }

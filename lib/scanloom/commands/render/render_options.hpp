@@ -5,6 +5,7 @@
 
 #include "scanloom/formats/image/png/png.hpp"
 #include "scanloom/jobs/options.hpp"
+#include "scanloom/load/images.hpp"
 #include "scanloom/render/map/map_view.hpp"
 
 namespace scanloom {
@@ -22,7 +23,8 @@ struct RenderOptions {
   double scale = 1;
   std::optional<int> tile_size;
   std::optional<int> size;
-  bool no_smoothing = false;
+  /// Takes the flags of tmxrasterizer that have nothing to do here.
+  bool accepted = false;
   std::optional<Rect> region;
   bool fit = false;
   std::optional<Rgba> background;
@@ -36,8 +38,10 @@ struct RenderOptions {
   bool series = false;
   bool filmstrip = false;
 
-  std::string palette;
-  int pal_bits = 6;
+  /// As tmxrasterizer's `--frames`; 0 when not given.
+  int frame_count = 0;
+
+  ImageReadOptions reading;
   std::optional<int> frame;
   std::string animation;
   std::optional<int> frame_duration;
@@ -48,7 +52,9 @@ struct RenderOptions {
 
   [[nodiscard]] bool gif() const { return format == Format::gif; }
   /// Whether the output shows a stretch of time and not one instant.
-  [[nodiscard]] bool animated() const { return gif() || series || filmstrip; }
+  [[nodiscard]] bool animated() const { return gif() || numbered() || filmstrip; }
+  /// Whether each frame is a file of its own.
+  [[nodiscard]] bool numbered() const { return series || frame_count > 0; }
 };
 
 }  // namespace scanloom

@@ -35,6 +35,12 @@ struct Sampler {
 
   [[nodiscard]] std::vector<Moment> as_asked() const {
     if (!options.animated()) return {{options.start, 0}};
+    if (options.frame_count > 0) {
+      const int64_t step = options.frame_duration.value_or(default_frame_duration);
+      std::vector<Moment> moments(options.frame_count);
+      for (int i = 0; i < options.frame_count; ++i) moments[i] = {options.start + i * step, step};
+      return moments;
+    }
     if (options.duration) return over(*options.duration);
     if (timeline.loop == 0)
       return timeline.moves ? first_second("the animation has no loop") : over(default_frame_duration);
@@ -72,8 +78,6 @@ Rect shot_area(const RenderShot& shot, const RenderOptions& options, Workers& wo
 
 Scale shot_scale(Size area, const MapGeometry* map, const RenderOptions& options) {
   if (options.size) {
-    // As in tmxrasterizer, the margins that layer offsets add to a whole map do not count.
-    if (map != nullptr && !options.fit && !options.region) area = map->grid;
     const double factor = std::min(1.0, static_cast<double>(*options.size) / std::max(area.w, area.h));
     return {factor, factor};
   }
@@ -89,6 +93,7 @@ RenderShot set_up_shot(Loader& loader, const RenderSubject& subject, const Rende
   OpenedView opened = open_render_subject(loader, subject, options);
   RenderShot shot;
   shot.view = std::move(opened.view);
+  if (!options.duration) shot.plays = opened.plays;
   const Sampler sampler{options.animated() ? shot.view->timeline() : Timeline{}, opened.map != nullptr,
                         options, subject.paths.front(), loader.diagnostics};
   const auto frame = [&](std::vector<Moment> moments) {
@@ -105,7 +110,8 @@ RenderShot set_up_shot(Loader& loader, const RenderSubject& subject, const Rende
   return shot;
 }
 
-std::string series_frame_path(const RenderSubject& subject, size_t position) {
+std::string series_frame_path(const RenderSubject& subject, const RenderOptions& options, size_t position) {
+  if (options.frame_count > 0) return fmt::format("{}{}.png", without_extension(subject.output), position);
   return series_stem(without_extension(subject.output), static_cast<int>(position) + 1) + ".png";
 }
 

@@ -13,7 +13,7 @@ namespace scanloom {
 
 RenderShot set_up_shot(Loader& loader, const RenderSubject& subject, const RenderOptions& options);
 
-/// Where frame `position` of a `--series` goes.
-std::string series_frame_path(const RenderSubject& subject, size_t position);
+/// Where frame `position` of a `--series` or of `--frames` goes.
+std::string series_frame_path(const RenderSubject& subject, const RenderOptions& options, size_t position);
 
 }  // namespace scanloom

@@ -51,29 +51,35 @@ std::vector<RenderSubject> subjects_in_folder(const std::vector<Input>& inputs, 
   return subjects;
 }
 
-ImageReadOptions render_read_options(const RenderOptions& options) {
-  return {options.palette, options.pal_bits};
-}
-
 /// For anything but a bare map.
 void refuse_map_options(const RenderOptions& options, bool has_layers) {
   const MapDrawOptions& look = options.map_drawing;
   if (look.edges.crop || look.edges.wrap_x || options.show_grid)
     throw Error("--show-grid, --crop-edges and --wrap are for maps, not for scenes or sprites");
-  if (!has_layers && (!look.hidden.empty() || !look.shown.empty() || look.ignore_visibility))
-    throw Error("--hide-layer, --show-layer and --ignore-visibility are for maps, and scenes that have one");
+  if (!has_layers && look.chooses_parts())
+    throw Error(
+        "--hide-layer, --show-layer and the other options of layers and objects are for maps, and scenes "
+        "that have one");
 }
 
 OpenedView open_bare_sprite(Loader& loader, const RenderSubject& subject, const RenderOptions& options) {
   refuse_map_options(options, false);
   ClipSource source{subject.paths, options.animation};
-  if (options.frame) source.frames = {*options.frame};
+  ImageReadOptions reading = options.reading;
+  if (options.frame && subject.paths.size() == 1 && kind_by_name(subject.paths[0]) == AssetKind::image) {
+    reading.frame = options.frame;
+  } else if (options.frame) {
+    source.frames = {*options.frame};
+  }
   if (options.frame_duration) source.durations = {*options.frame_duration};
-  return {clip_view(load_clip(loader, source, render_read_options(options)))};
+  Clip clip = load_clip(loader, source, reading);
+  const int plays = clip.plays;
+  return {clip_view(std::move(clip)), nullptr, plays};
 }
 
 void refuse_sprite_options(const RenderOptions& options) {
-  if (!options.frame && options.animation.empty() && !options.frame_duration) return;
+  if (!options.frame && options.animation.empty() && (!options.frame_duration || options.frame_count > 0))
+    return;
   throw Error("--frame, --animation and --frame-duration are for sprites, not for maps or scenes")
       .hint("choose an instant with --advance-animations");
 }
@@ -84,8 +90,7 @@ OpenedView open_map_subject(Loader& loader, const std::string& path, ByteView by
   Diagnostics warnings;
   TileMap map = decode_map(bytes, found, warnings);
   std::unique_ptr<DrawnMap> view =
-      map_view(complete_map(loader, path, std::move(map), render_read_options(options)), options.map_drawing,
-               warnings);
+      map_view(complete_map(loader, path, std::move(map), options.reading), options.map_drawing, warnings);
   loader.diagnostics.add_for_file(path, warnings);
   const MapGeometry* frame = &view->frame();
   return {std::move(view), frame};
@@ -95,7 +100,7 @@ OpenedView open_scene_subject(Loader& loader, const std::string& path, const Jso
                               const RenderOptions& options) {
   refuse_sprite_options(options);
   refuse_map_options(options, document.find("map") != nullptr);
-  return {open_scene(loader, path, document, render_read_options(options), options.map_drawing)};
+  return {open_scene(loader, path, document, options.reading, options.map_drawing)};
 }
 
 }  // namespace

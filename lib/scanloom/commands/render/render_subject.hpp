@@ -30,6 +30,8 @@ struct OpenedView {
   std::unique_ptr<View> view;
   /// Set for a map alone. It points into `view`.
   const MapGeometry* map = nullptr;
+  /// As Sprite::plays.
+  int plays = 0;
 };
 
 /// Opens a map, a scene or a sprite, whichever the content is.

@@ -16,6 +16,7 @@
 #include "scanloom/formats/image/pcx.hpp"
 #include "scanloom/formats/image/pnm.hpp"
 #include "scanloom/formats/image/psd.hpp"
+#include "scanloom/formats/image/r16.hpp"
 #include "scanloom/formats/image/spr.hpp"
 #include "scanloom/formats/image/tga.hpp"
 #include "scanloom/formats/sample_rows.hpp"
@@ -36,8 +37,8 @@ Sprite still(Image image) {
 
 Sprite decode_spr_sprite(In in) {
   check_spr(in.file);
-  if (!in.spr_palette) throw Error("an SPR holds no colours").hint("give its palette file instead");
-  return still(decode_spr(in.file, in.spr_palette()));
+  if (!in.options.spr_palette) throw Error("an SPR holds no colours").hint("give its palette file instead");
+  return still(decode_spr(in.file, in.options.spr_palette()));
 }
 
 template <RawLayout Layout>
@@ -95,9 +96,10 @@ std::vector<ImageFormat> formats_read_and_written() {
            [](ByteView file) {
              return as_text(file).starts_with("GIF87a") || as_text(file).starts_with("GIF89a");
            },
-       .decode = [](In in) { return decode_gif(in.file, in.diagnostics); },
+       .decode = [](In in) { return decode_gif(in.file, in.diagnostics, in.options.frame); },
+       .picks_frame = true,
        .output_name = "gif",
-       .encode = [](Out out) { return encode_gif({{out.image}}); },
+       .encode = [](Out out) { return encode_gif(still(out.image)); },
        .encode_animation = encode_gif,
        .alpha = Alpha::on_or_off,
        .needs_indices = true},
@@ -105,13 +107,14 @@ std::vector<ImageFormat> formats_read_and_written() {
        .extensions = {".jpg", ".jpeg"},
        .title = "JPEG",
        .has_signature = [](ByteView file) { return as_text(file).starts_with("\xFF\xD8\xFF"); },
-       .decode = [](In in) { return still(decode_jpeg(in.file, in.diagnostics)); },
+       .decode = [](In in) { return still(decode_jpeg(in.file, in.diagnostics, in.options.as_stored)); },
        .output_name = "jpg",
        .encode = [](Out out) { return encode_jpeg(out.image, out.options.quality); }},
       {.name = "spr",
        .extensions = {".spr"},
        .title = "SPR",
        .known_by_extension = true,
+       .has_size = is_spr,
        .decode = decode_spr_sprite,
        .output_name = "spr",
        .encode = [](Out out) { return encode_spr(out.image); },
@@ -137,13 +140,20 @@ std::vector<ImageFormat> formats_only_read() {
        .extensions = {".psd"},
        .title = "PSD",
        .has_signature = [](ByteView file) { return as_text(file).starts_with("8BPS"); },
-       .decode = [](In in) { return still(decode_psd(in.file)); }},
+       .decode = [](In in) { return still(decode_psd(in.file, in.diagnostics)); }},
       {.name = "pnm",
        .extensions = {".pnm", ".ppm", ".pgm", ".pbm"},
        .title = "PNM",
        .has_signature = is_pnm,
        .weak_signature = true,
        .decode = [](In in) { return still(decode_pnm(in.file)); }},
+      {.name = "r16",
+       .extensions = {".r16", ".raw"},
+       .title = "R16",
+       .known_by_extension = true,
+       .has_size = is_r16,
+       .only_when_named = true,
+       .decode = [](In in) { return still(decode_r16(in.file, in.diagnostics)); }},
   };
 }
 
@@ -169,7 +179,10 @@ std::vector<ImageFormat> formats_only_written() {
           {.name = "c",
            .extensions = {".h", ".c", ".hpp"},
            .output_name = "c",
-           .encode = [](Out out) { return to_bytes(encode_c_header(out.image, out.options.name)); },
+           .encode =
+               [](Out out) {
+                 return to_bytes(encode_c_header(with_one_transparent_index(out.image), out.options.name));
+               },
            .alpha = Alpha::all}};
 }
 
@@ -222,7 +235,7 @@ void warn_of_losses(const Image& image, const ImageFormat& format, Diagnostics& 
   if (no_alpha && has_transparency(image)) {
     diagnostics.warn(
         fmt::format("{}{} holds no transparency, so transparent pixels become opaque in their own colour; "
-                    "png and tga keep it, and --to mask saves it apart",
+                    "png and tga keep it, and the format mask saves it apart",
                     format.alpha == Alpha::none ? "" : "indexed ", format.output_name));
   }
   if (format.alpha == Alpha::on_or_off && has_partial_alpha(image)) {
@@ -252,8 +265,7 @@ const ImageFormat* image_format_of(ByteView file, std::string_view extension) {
   const ImageFormat* const named = find_format([&](const ImageFormat& format) {
     return format.known_by_extension && has_extension(format, extension);
   });
-  // An SPR may start with any bytes, another format's signature too.
-  if (extension == ".spr" && is_spr(file)) return named;
+  if (named != nullptr && named->has_size != nullptr && named->has_size(file)) return named;
   for (const bool weak : {false, true}) {
     const ImageFormat* const found = find_format([&](const ImageFormat& format) {
       return format.has_signature != nullptr && format.weak_signature == weak && format.has_signature(file);
@@ -265,16 +277,26 @@ const ImageFormat* image_format_of(ByteView file, std::string_view extension) {
 
 bool is_image_extension(std::string_view extension) {
   return nullptr != find_format([&](const ImageFormat& format) {
-           return format.decode != nullptr && has_extension(format, extension);
+           return format.decode != nullptr && !format.only_when_named && has_extension(format, extension);
          });
 }
 
 Sprite decode_sprite(Bytes file, std::string_view extension, Diagnostics& diagnostics, Workers& workers,
-                     const SprPalette& spr_palette) {
+                     const DecodeOptions& options) {
   const ImageFormat* const format = image_format_of(file, extension);
   if (format == nullptr) throw not_an_image(file);
-  ImageFormat::Decoding decoding{std::move(file), diagnostics, workers, spr_palette};
-  return format->decode(decoding);
+  ImageFormat::Decoding decoding{std::move(file), diagnostics, workers, options};
+  Sprite sprite = format->decode(decoding);
+  if (options.frame && !format->picks_frame) return only_frame(std::move(sprite), *options.frame);
+  return sprite;
+}
+
+Sprite only_frame(Sprite sprite, int frame) {
+  check_has_frame(frame, std::ssize(sprite.frames));
+  std::swap(sprite.frames.front(), sprite.frames[frame]);
+  sprite.frames.resize(1);
+  sprite.tags.clear();
+  return sprite;
 }
 
 std::vector<const ImageFormat*> output_formats() {
@@ -299,10 +321,9 @@ Bytes encode_image(const Image& image, const ImageFormat& format, const EncodeOp
   return format.encode({image, options, workers});
 }
 
-Bytes encode_animation(const std::vector<Frame>& frames, const ImageFormat& format,
-                       Diagnostics& diagnostics) {
-  for (const Frame& frame : frames) warn_of_losses(frame.image, format, diagnostics);
-  return format.encode_animation(frames);
+Bytes encode_animation(const Sprite& sprite, const ImageFormat& format, Diagnostics& diagnostics) {
+  for (const Frame& frame : sprite.frames) warn_of_losses(frame.image, format, diagnostics);
+  return format.encode_animation(sprite);
 }
 
 }  // namespace scanloom

@@ -4,6 +4,7 @@
 // file_extension gives it.
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,8 +15,14 @@
 
 namespace scanloom {
 
-/// Gives the palette of an SPR, which holds none. It is not called for other formats.
-using SprPalette = std::function<Palette()>;
+struct DecodeOptions {
+  /// Gives the palette of an SPR, which holds none. It is not called for other formats.
+  std::function<Palette()> spr_palette = {};
+  /// Only this frame is wanted, counted from 0.
+  std::optional<int> frame = {};
+  /// A JPEG is not turned by its EXIF orientation.
+  bool as_stored = false;
+};
 
 struct EncodeOptions {
   /// The picture's name, such as its file's stem: any text. A C header's identifiers are made from it.
@@ -30,7 +37,7 @@ struct ImageFormat {
     Bytes file;
     Diagnostics& diagnostics;
     Workers& workers;
-    const SprPalette& spr_palette;
+    const DecodeOptions& options;
   };
   struct Encoding {
     const Image& image;
@@ -52,14 +59,21 @@ struct ImageFormat {
   bool weak_signature = false;
   /// A file need have no signature, and so its extension is enough.
   bool known_by_extension = false;
+  /// With `known_by_extension`: whether a file has the size of a sound one, and so is one whatever it starts
+  /// with.
+  bool (*has_size)(ByteView) = nullptr;
+  /// The extension is as likely to mean something else, so a folder's files are not taken for pictures.
+  bool only_when_named = false;
   Sprite (*decode)(Decoding&) = nullptr;
+  /// `decode` gives only the frame that is wanted.
+  bool picks_frame = false;
 
   // Writing. A format with no `encode` is only read.
   /// As `--to` takes it.
   std::string_view output_name = {};
   Bytes (*encode)(const Encoding&) = nullptr;
   /// Set when one file can hold several frames.
-  Bytes (*encode_animation)(const std::vector<Frame>&) = nullptr;
+  Bytes (*encode_animation)(const Sprite&) = nullptr;
   Alpha alpha = Alpha::none;
   /// It takes indexed pictures only. SPR's transparent index must be 0 already.
   bool needs_indices = false;
@@ -73,9 +87,11 @@ const std::vector<ImageFormat>& image_formats();
 const ImageFormat* image_format_of(ByteView file, std::string_view extension);
 /// Whether files with this extension are images or sprites that can be read.
 bool is_image_extension(std::string_view extension);
-/// Every frame of any image file; there is at least one.
+/// Every frame of any image file, or the one that is wanted; there is at least one.
 Sprite decode_sprite(Bytes file, std::string_view extension, Diagnostics& diagnostics, Workers& workers,
-                     const SprPalette& spr_palette = {});
+                     const DecodeOptions& options = {});
+/// The sprite with one of its frames and no tags. A frame that it lacks is an Error.
+Sprite only_frame(Sprite sprite, int frame);
 
 /// The formats that can be written, in the table's order.
 std::vector<const ImageFormat*> output_formats();
@@ -86,6 +102,6 @@ const ImageFormat* output_format_of(std::string_view extension);
 Bytes encode_image(const Image& image, const ImageFormat& format, const EncodeOptions& options,
                    Diagnostics& diagnostics, Workers& workers);
 /// The same for frames with their timing, in a format that has `encode_animation`.
-Bytes encode_animation(const std::vector<Frame>& frames, const ImageFormat& format, Diagnostics& diagnostics);
+Bytes encode_animation(const Sprite& sprite, const ImageFormat& format, Diagnostics& diagnostics);
 
 }  // namespace scanloom

@@ -12,10 +12,10 @@
 namespace scanloom {
 namespace {
 
-PixelKind psd_pixel_kind(size_t mode, int channels) {
-  if (mode == 1 && channels >= 1) return channels > 1 ? PixelKind::grey_alpha : PixelKind::grey;
+PixelKind psd_color_kind(size_t mode, int channels) {
+  if (mode == 1 && channels >= 1) return PixelKind::grey;
   if (mode == 2 && channels >= 1) return PixelKind::indexed;
-  if (mode == 3 && channels >= 3) return channels > 3 ? PixelKind::rgba : PixelKind::rgb;
+  if (mode == 3 && channels >= 3) return PixelKind::rgb;
   constexpr std::array<std::string_view, 10> names{"bitmap",  "grey",    "indexed",      "RGB",     "CMYK",
                                                    "unknown", "unknown", "multichannel", "duotone", "Lab"};
   throw unsupported(fmt::format("a PSD in {} mode with {} channels",
@@ -29,10 +29,16 @@ Palette read_psd_palette(ByteReader in) {
   return palette;
 }
 
+/// What a file says of the first channel after its colours.
+enum class PsdExtraChannel { unexplained, selection, transparency };
+
 /// A resource is "8BIM", an id, a name after its length byte, and data after its length, both padded to even.
-void read_psd_resources(ByteReader in, Palette& palette) {
+PsdExtraChannel read_psd_resources(ByteReader in, Palette& palette) {
+  constexpr int channel_names = 1006;
+  constexpr int channel_ids = 1053;
   constexpr int transparent_index = 1047;
   constexpr int version_info = 1057;
+  PsdExtraChannel extra = PsdExtraChannel::unexplained;
   while (in.remaining() > 1) {
     in.skip(4 + in.position() % 2);
     const int id = in.u16_big();
@@ -42,8 +48,26 @@ void read_psd_resources(ByteReader in, Palette& palette) {
       if (const int index = data.u16_big(); index < palette.size()) palette.colors[index].a = 0;
     } else if (id == version_info && data.take(5)[4] == 0) {
       throw Error("the PSD has no merged picture").hint("save it with Maximize Compatibility");
+    } else if (id == channel_ids && data.remaining() >= 4 && data.u32_big() == 0) {
+      extra = PsdExtraChannel::transparency;
+    } else if (id == channel_names || id == channel_ids) {
+      extra = std::max(extra, PsdExtraChannel::selection);
     }
   }
+  return extra;
+}
+
+/// The layers follow their length, and start with their count. A 16-bit file has them in a later block, Lr16.
+/// The blocks Mtrn and Mt16 also mark the merged picture as having transparency.
+PsdExtraChannel extra_channel_by_layers(ByteView section) {
+  const std::string_view text = as_text(section);
+  const size_t wide_layers = text.find("8BIMLr16");
+  const ByteView layers = wide_layers == std::string_view::npos ? section : section.subspan(wide_layers + 8);
+  const bool has_layers = layers.size() >= 6 && ByteReader(layers).u32() != 0;
+  if ((has_layers && layers[4] >= 128) || text.find("8BIMMtrn") != std::string_view::npos ||
+      text.find("8BIMMt16") != std::string_view::npos)
+    return PsdExtraChannel::transparency;
+  return has_layers ? PsdExtraChannel::selection : PsdExtraChannel::unexplained;
 }
 
 /// A count byte under 128 is followed by that many bytes and one more; over 128, by a byte for 257 - count.
@@ -81,7 +105,7 @@ Image read_psd_planes(ByteReader& in, const ImageLayout& layout, int stored_chan
 
 }  // namespace
 
-Image decode_psd(ByteView file) {
+Image decode_psd(ByteView file, Diagnostics& diagnostics) {
   ByteReader in(file);
   in.skip(4);
   if (in.u16_big() != 1) throw unsupported("Photoshop's large document format (PSB)");
@@ -92,17 +116,26 @@ Image decode_psd(ByteView file) {
   limits::check_image_size(width, height);
   const int depth = in.u16_big();
   ImageLayout layout{
-      {static_cast<int>(width), static_cast<int>(height)}, psd_pixel_kind(in.u16_big(), channels), depth};
+      {static_cast<int>(width), static_cast<int>(height)}, psd_color_kind(in.u16_big(), channels), depth};
   if (depth != 8 && (depth != 16 || layout.kind == PixelKind::indexed))
     throw unsupported(fmt::format("a PSD of {} bits a channel", depth));
   const ByteReader colors = in.section(in.u32_big());
   if (layout.kind == PixelKind::indexed) layout.palette = read_psd_palette(colors);
-  read_psd_resources(in.section(in.u32_big()), layout.palette);
-  const ByteView layers = in.take(in.u32_big());
-  const bool over_white = layers.size() >= 6 && ByteReader(layers).u32() != 0 && layers[4] >= 128;
-  if (depth == 16 && layout.channels() % 2 == 0) throw unsupported("a 16-bit PSD with transparency");
+  const PsdExtraChannel by_resources = read_psd_resources(in.section(in.u32_big()), layout.palette);
+  const PsdExtraChannel extra = std::max(by_resources, extra_channel_by_layers(in.take(in.u32_big())));
+  if (channels > layout.channels() && layout.kind != PixelKind::indexed) {
+    if (extra == PsdExtraChannel::transparency) {
+      if (depth == 16) throw unsupported("a 16-bit PSD with transparency");
+      layout.kind = layout.kind == PixelKind::grey ? PixelKind::grey_alpha : PixelKind::rgba;
+    } else if (extra == PsdExtraChannel::unexplained) {
+      diagnostics.warn(
+          "the channel after the colours is a saved selection to Photoshop, so the picture is opaque; if it "
+          "was "
+          "meant as transparency, export a PNG");
+    }
+  }
   Image image = read_psd_planes(in, layout, channels);
-  if (over_white) unpremultiply(image, 255);
+  unpremultiply(image, 255);
   return image;
 }
 

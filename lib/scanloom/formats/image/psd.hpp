@@ -6,11 +6,13 @@
 //       whose count is negative when the merged picture has transparency
 // Then the merged picture: 0 and each channel's plane, or 1, the length of every row, and PackBits runs.
 
+#include "scanloom/base/diagnostics.hpp"
 #include "scanloom/model/image.hpp"
 
 namespace scanloom {
 
-/// The merged picture of a grey, indexed or RGB file. The first channel after its colours is alpha.
-Image decode_psd(ByteView file);
+/// The merged picture of a grey, indexed or RGB file. The first channel after its colours is alpha
+/// only when the file says so; else it is a saved selection, and is left out.
+Image decode_psd(ByteView file, Diagnostics& diagnostics);
 
 }  // namespace scanloom

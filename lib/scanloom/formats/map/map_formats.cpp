@@ -10,9 +10,12 @@ namespace {
 
 using Content = MapFormat::Content;
 
+/// Engines that load JSON maps, such as Phaser, skip a compressed layer.
 template <TiledSyntax Syntax>
-std::vector<MapFormat::File> encode_tiled_files(const TileMap& map, const std::string& path) {
-  return {{path, encode_tiled_map(map, Syntax)}};
+std::vector<MapFormat::File> encode_tiled_files(const TileMap& map, const std::string& path,
+                                                const MapWriteOptions& options) {
+  const LayerData usual = Syntax == TiledSyntax::json ? LayerData::array : LayerData::zlib;
+  return {{path, encode_tiled_map(map, Syntax, options.layer_data.value_or(usual) == LayerData::zlib)}};
 }
 
 bool is_xml_tileset(Content content) {

@@ -2,6 +2,7 @@
 
 // The table of map formats: the one way in to every reader and writer of tile maps.
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -10,6 +11,14 @@
 #include "scanloom/model/map/tile_map.hpp"
 
 namespace scanloom {
+
+/// How a tile layer's cells are stored: as numbers that any engine reads, or in base64 after zlib.
+enum class LayerData { array, zlib };
+
+struct MapWriteOptions {
+  /// By default, what suits the format.
+  std::optional<LayerData> layer_data = {};
+};
 
 struct MapFormat {
   /// A file's bytes and, when they are JSON, their value.
@@ -30,7 +39,7 @@ struct MapFormat {
   /// The files that the map refers to are left as paths.
   TileMap (*decode)(Content, Diagnostics&) = nullptr;
   /// The file at `path`, and any others that the format needs beside it.
-  std::vector<File> (*encode)(const TileMap&, const std::string& path) = nullptr;
+  std::vector<File> (*encode)(const TileMap&, const std::string& path, const MapWriteOptions&) = nullptr;
 
   // For a format that keeps tilesets in files of their own.
   std::string_view tileset_extension = {};

@@ -17,12 +17,18 @@ std::vector<Terrain> read_terrain_list(const JsonField& field) {
     throw field.expected(fmt::format("1 to {} terrains", limits::terrains));
   std::vector<Terrain> terrains;
   for (const JsonField& item : items) {
-    item.allow_keys({"name", "image"});
+    item.allow_keys({"name", "image", "durations"});
     const std::string& name = item["name"].text();
     if (std::ranges::any_of(terrains, [&](const Terrain& t) { return equal_ignoring_case(t.name, name); })) {
       throw item["name"].error(fmt::format("two terrains are named \"{}\"", name));
     }
     terrains.push_back({name, terrains.empty() ? "" : item["image"].text()});
+    if (const auto durations = item.find("durations")) {
+      for (const JsonField& duration : durations->one_or_more())
+        terrains.back().durations.push_back(duration.integer(1, INT32_MAX));
+      if (terrains.back().frames() > limits::terrain_frames)
+        throw durations->expected(fmt::format("at most {} frames", limits::terrain_frames));
+    }
   }
   return terrains;
 }
@@ -55,6 +61,7 @@ Json encode_terrain_set(const TerrainSet& set) {
   for (const Terrain& terrain : set.terrains) {
     Json entry = Json::object({{"name", terrain.name}});
     if (!terrain.image.empty()) entry.add("image", terrain.image);
+    if (!terrain.durations.empty()) entry.add("durations", Json::array_of(terrain.durations));
     terrains.push(std::move(entry));
   }
   return Json::object({{"version", 1},

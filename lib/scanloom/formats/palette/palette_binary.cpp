@@ -1,4 +1,4 @@
-// VGA   256 x (R, G, B), at 6 or 8 bits.
+// VGA   Up to 256 x (R, G, B), at 6 or 8 bits.
 // ACT   256 x (R, G, B) at 8 bits, then optionally a big-endian u16 count and u16 transparent index
 //       (0xFFFF for none).
 // RIFF  "RIFF", u32 size, "PAL ", then chunks of name, u32 size and content. The "data" chunk holds
@@ -12,6 +12,7 @@
 
 #include "scanloom/base/byte_io.hpp"
 #include "scanloom/base/limits.hpp"
+#include "scanloom/base/text.hpp"
 #include "scanloom/model/color_depth.hpp"
 
 namespace scanloom {
@@ -56,16 +57,33 @@ ByteReader riff_data_chunk(ByteReader reader) {
 
 }  // namespace
 
+bool has_raw_palette_size(ByteView bytes) {
+  return !bytes.empty() && bytes.size() <= raw_palette_bytes && bytes.size() % 3 == 0;
+}
+
+bool has_control_bytes(ByteView bytes) {
+  return std::ranges::any_of(bytes, [](uint8_t byte) { return byte < ' ' && (byte < '\t' || byte > '\r'); });
+}
+
+bool is_plain_text(ByteView bytes) {
+  return !has_control_bytes(bytes) && (!has_raw_palette_size(bytes) || is_utf8(as_text(bytes)));
+}
+
 Palette decode_vga_palette(ByteView bytes, int pal_bits) {
-  if (bytes.size() != raw_palette_bytes) {
-    throw Error(fmt::format("a raw palette has 768 bytes, and this file has {}", bytes.size()))
+  if (!has_raw_palette_size(bytes)) {
+    throw Error(fmt::format("a raw palette has 3 bytes for each of up to 256 colours, and this file has {}",
+                            bytes.size()))
         .hint("check that it is whole, or save it as a JASC, RIFF or GIMP palette");
+  }
+  if (bytes.size() < raw_palette_bytes && is_plain_text(bytes)) {
+    throw Error("this is text, but in no palette format")
+        .hint("save it as a JASC, GIMP, HEX or Paint.NET palette");
   }
   const bool six_bits = pal_bits == 6 && std::ranges::max(bytes) < 64;
   Bytes values(bytes.begin(), bytes.end());
   if (six_bits) std::ranges::transform(values, values.begin(), widen_from_6_bits);
   ByteReader reader(values);
-  return {read_palette_entries(reader, limits::palette_colors, 3).colors, six_bits ? 6 : 8};
+  return {read_palette_entries(reader, static_cast<int>(bytes.size() / 3), 3).colors, six_bits ? 6 : 8};
 }
 
 Bytes encode_vga_palette(const Palette& palette, int pal_bits) {
@@ -102,7 +120,7 @@ Bytes encode_act_palette(const Palette& palette) {
 
 bool is_riff_palette(ByteView bytes) {
   const std::string_view text = as_text(bytes);
-  return text.size() >= 12 && text.starts_with("RIFF") && text.substr(8, 4) == "PAL ";
+  return text.starts_with("RIFF") && (text.size() < 12 || text.substr(8, 4) == "PAL ");
 }
 
 Palette decode_riff_palette(ByteView bytes) {

@@ -10,6 +10,11 @@ namespace scanloom {
 constexpr size_t raw_palette_bytes = 768;
 constexpr size_t counted_act_bytes = 772;
 
+bool has_raw_palette_size(ByteView bytes);
+bool has_control_bytes(ByteView bytes);
+/// A bright raw palette has no control bytes either, but it is hardly ever UTF-8.
+bool is_plain_text(ByteView bytes);
+
 /// The values are 8-bit when any is over 63, and else have `pal_bits`.
 Palette decode_vga_palette(ByteView bytes, int pal_bits);
 /// Pads the palette with black.

@@ -22,16 +22,10 @@ std::string_view first_palette_line(ByteView bytes) {
   return trim(text.substr(0, text.find_first_of("\r\n")));
 }
 
-bool has_no_control_bytes(ByteView bytes) {
-  return std::ranges::none_of(bytes, [](uint8_t byte) { return byte < ' ' && (byte < '\t' || byte > '\r'); });
-}
-
-/// A raw palette may start with any byte, and a bright one passes for text. Text that is 768 bytes long by
-/// chance is told from it by its name or by its many lines.
+/// Text that is 768 bytes long by chance is told from a raw palette by its name or by its many lines.
 bool is_palette_text(ByteView bytes, std::optional<PaletteFormat> named) {
-  if (!has_no_control_bytes(bytes)) return false;
-  const bool named_as_text = named && named != PaletteFormat::vga && named != PaletteFormat::act;
-  return bytes.size() != raw_palette_bytes || named_as_text || std::ranges::count(bytes, '\n') >= 24;
+  if (named && named != PaletteFormat::vga && named != PaletteFormat::act) return !has_control_bytes(bytes);
+  return is_plain_text(bytes) && (bytes.size() != raw_palette_bytes || std::ranges::count(bytes, '\n') >= 24);
 }
 
 std::optional<PaletteFormat> palette_format_by_first_line(std::string_view line) {
@@ -42,6 +36,10 @@ std::optional<PaletteFormat> palette_format_by_first_line(std::string_view line)
 }
 
 void warn_of_lost_alpha(const Palette& palette, PaletteFormat format, Diagnostics& warnings) {
+  if (format == PaletteFormat::act && std::ranges::count(palette.colors, 0, &Rgba::a) > 1) {
+    warnings.warn(fmt::format("several entries are transparent, and the act format marks only the first, {}",
+                              palette.transparent_index().value_or(0)));
+  }
   const auto found = std::ranges::find_if(palette.colors, is_translucent);
   if (holds_translucency(format) || found == palette.colors.end()) return;
   warnings.warn(
@@ -94,7 +92,9 @@ std::optional<PaletteFormat> detect_palette_format(ByteView bytes, std::string_v
   if (bytes.size() == counted_act_bytes) return PaletteFormat::act;
   if (bytes.size() == raw_palette_bytes && named != PaletteFormat::act) return PaletteFormat::vga;
   // Any text reader says that UTF-16 is the fault, where a binary one would blame the size.
-  const bool is_utf16 = as_text(bytes).starts_with("\xFF\xFE") || as_text(bytes).starts_with("\xFE\xFF");
+  const std::string_view start = as_text(bytes).substr(0, 4);
+  const bool is_utf16 =
+      (start.starts_with("\xFF\xFE") && start.ends_with('\0')) || start.starts_with({"\xFE\xFF\0", 3});
   return is_utf16 && bytes.size() != raw_palette_bytes ? PaletteFormat::jasc : named;
 }
 
@@ -126,13 +126,14 @@ Bytes encode_palette(const Palette& palette, const PaletteWriteOptions& options,
   warn_of_lost_alpha(palette, options.format, warnings);
   switch (options.format) {
     case PaletteFormat::vga:
+      warnings.note(Need::raw_palette);
       return encode_vga_palette(palette, options.pal_bits);
     case PaletteFormat::jasc:
       return to_bytes(encode_jasc_palette(palette));
     case PaletteFormat::riff:
       return encode_riff_palette(palette);
     case PaletteFormat::gpl:
-      return to_bytes(encode_gpl_palette(palette, options.name));
+      return to_bytes(encode_gpl_palette(palette, options.name, warnings));
     case PaletteFormat::act:
       return encode_act_palette(palette);
     case PaletteFormat::hex:

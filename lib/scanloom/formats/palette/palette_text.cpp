@@ -135,11 +135,17 @@ Palette decode_gpl_palette(ByteView bytes) {
   return with_some_colors(std::move(palette));
 }
 
-std::string encode_gpl_palette(const Palette& palette, std::string_view name) {
+std::string encode_gpl_palette(const Palette& palette, std::string_view name, Diagnostics& warnings) {
   std::string one_line(name.empty() ? "Palette" : name);
   std::ranges::replace_if(
       one_line, [](char c) { return c == '\n' || c == '\r'; }, ' ');
   const bool alpha = gpl_needs_alpha(palette);
+  if (alpha) {
+    warnings.warn(
+        "its transparency needs the line \"Channels: RGBA\", which Aseprite reads and GIMP takes for a "
+        "colour, "
+        "shifting every index by one; for GIMP, write an .act or a .png");
+  }
   std::string text =
       fmt::format("GIMP Palette\nName: {}\nColumns: 16\n{}#\n", one_line, alpha ? "Channels: RGBA\n" : "");
   for (int index = 0; index < palette.size(); ++index) {

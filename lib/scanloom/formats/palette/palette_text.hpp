@@ -15,7 +15,7 @@ Palette decode_jasc_palette(ByteView bytes);
 std::string encode_jasc_palette(const Palette& palette);
 
 Palette decode_gpl_palette(ByteView bytes);
-std::string encode_gpl_palette(const Palette& palette, std::string_view name);
+std::string encode_gpl_palette(const Palette& palette, std::string_view name, Diagnostics& warnings);
 
 Palette decode_hex_palette(ByteView bytes);
 std::string encode_hex_palette(const Palette& palette);

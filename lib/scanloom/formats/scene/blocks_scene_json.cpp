@@ -36,14 +36,15 @@ BlocksCameraChoice read_blocks_camera(const JsonField& field) {
 }  // namespace
 
 BlocksScene decode_blocks_scene(const JsonField& root) {
-  root.allow_document_keys({"view", "size", "background", "heightmap", "max-side", "camera", "fov",
-                            "height-scale", "marks", "cubes", "shadows", "antialias"});
+  root.allow_document_keys({"view", "size", "background", "heightmap", "max-side", "normalize", "camera",
+                            "fov", "height-scale", "marks", "cubes", "shadows", "antialias"});
   BlocksScene scene;
   if (const auto size = root.find("size")) scene.size = read_size(*size);
   limits::check_image_size(scene.size.w, scene.size.h);
   if (const auto background = root.find("background")) scene.background = read_color(*background);
   scene.heightmap = root["heightmap"].text();
   scene.max_side = root.integer_or("max-side", scene.max_side, 1, limits::image_side);
+  scene.normalize = root.boolean_or("normalize", false);
   if (const auto camera = root.find("camera")) scene.camera = read_blocks_camera(*camera);
   scene.viewing = {root.number_or("height-scale", scene.viewing.height_scale, 0, most_height_scale),
                    root.number_or("fov", scene.viewing.fov, 1, 179),

@@ -1,6 +1,7 @@
 #pragma once
 
-// { "view": "blocks", "size": [w, h], "background", "heightmap": PATH, "max-side", "fov", "height-scale",
+// { "view": "blocks", "size": [w, h], "background", "heightmap": PATH, "max-side", "normalize",
+//   "fov", "height-scale",
 //   "camera": "intro", "player", "iso" or { "at": [x, y, z], "look-at": [x, y, z] or "angle" and "pitch" },
 //   "marks", "cubes", "shadows", "antialias" }
 

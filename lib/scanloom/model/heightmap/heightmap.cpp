@@ -36,8 +36,7 @@ void check_heightmap_size(Size heightmap, int max_side) {
   if (const int side = std::max(heightmap.w, heightmap.h); side > max_side) {
     throw Error(fmt::format("{}x{} is too large: a map's sides must be under {} (at most {})", heightmap.w,
                             heightmap.h, max_side + 1, max_side))
-        .hint(fmt::format("scale it down, or raise the limit with --max-side {} (\"max-side\" in a scene)",
-                          side));
+        .hint(fmt::format("scale it down, or raise the option max-side to {}", side));
   }
   limits::check_image_size(heightmap.w, heightmap.h);
 }
@@ -46,7 +45,7 @@ void check_cube_count(Size heightmap, int count) {
   if (count >= heightmap.area()) {
     throw Error(fmt::format("{} cubes do not fit: a {}x{} map has {} cells besides the start", count,
                             heightmap.w, heightmap.h, heightmap.area() - 1))
-        .hint("ask for fewer with --cubes (\"cubes\" in a scene)");
+        .hint("ask for fewer cubes");
   }
 }
 

@@ -50,23 +50,35 @@ Rect pictured_cells(const TileMap& map) {
   return used.empty() ? Rect{0, 0, 1, 1} : used;
 }
 
-/// Tiled rounds a hexagon's two slopes down, and so leaves out the last line of pixels of some maps.
-Rect grid_area(const Projection& projection, Rect cells) {
-  Rect area = boxes_around(projection, cells);
-  if (projection.kind == ProjectionKind::hexagonal)
-    (projection.stagger.columns ? area.w : area.h) -= projection.stagger.side % 2;
-  return area;
-}
-
-Rect with_offset_margins(Rect area, const TileMap& map) {
-  Rect grown = area;
+/// The grid with each image layer's picture, along the axes on which that does not repeat, and then with
+/// margins for the tile layers' offsets. Hidden layers count.
+Rect canvas_around(Rect grid, const TileMap& map, Point image_origin) {
+  Point first = grid.corner();
+  Point end{grid.right(), grid.bottom()};
+  Point before;
+  Point after;
+  const auto down = [](double value) { return static_cast<int>(std::floor(value)); };
+  const auto up = [](double value) { return static_cast<int>(std::ceil(value)); };
   for (const ResolvedLayer& flat : resolved_layers(map)) {
-    const auto outwards = [](double offset) {
-      return static_cast<int>(offset < 0 ? std::floor(offset) : std::ceil(offset));
-    };
-    grown = unite(grown, area.moved({outwards(flat.offset.x), outwards(flat.offset.y)}));
+    const Layer& layer = *flat.layer;
+    if (layer.kind == LayerKind::tiles) {
+      before = {std::min(before.x, down(flat.offset.x)), std::min(before.y, down(flat.offset.y))};
+      after = {std::max(after.x, up(flat.offset.x)), std::max(after.y, up(flat.offset.y))};
+    }
+    if (layer.kind != LayerKind::image) continue;
+    const RealPoint corner = to_real(image_origin) + flat.offset;
+    const Size size = layer.image.empty() ? Size{} : layer.image.size;
+    if (!layer.repeat_x) {
+      first.x = std::min(first.x, down(corner.x));
+      end.x = std::max(end.x, up(corner.x + size.w));
+    }
+    if (!layer.repeat_y) {
+      first.y = std::min(first.y, down(corner.y));
+      end.y = std::max(end.y, up(corner.y + size.h));
+    }
   }
-  return grown;
+  const Point extent = end + after - (first + before);
+  return Rect::at(first + before, {extent.x, extent.y});
 }
 
 Rect without_teeth(Rect area, const Projection& projection, Rect cells) {
@@ -102,18 +114,14 @@ std::vector<ResolvedLayer> resolved_layers(const TileMap& map) {
 MapGeometry frame_of(const TileMap& map, MapEdges edges) {
   const Projection& projection = map.projection;
   const Rect cells = pictured_cells(map);
-  Rect grid = grid_area(projection, cells);
-  if (edges.crop) grid = without_teeth(grid, projection, cells);
-  Rect picture = edges.crop ? grid : with_offset_margins(grid, map);
+  const Point image_origin{
+      projection.kind == ProjectionKind::diamond ? projection.cell_to_pixel({0, map.size.h - 1}).x : 0, 0};
+  const Rect grid = boxes_around(projection, cells);
+  Rect picture = edges.crop ? without_teeth(grid, projection, cells) : canvas_around(grid, map, image_origin);
   const int period = edges.wrap_x ? wrap_period(map) : 0;
-  if (period > 0) {
-    picture.x = 0;
-    picture.w = grid.w = period;
-  }
+  if (period > 0) picture = {0, picture.y, period, picture.h};
   const Point origin = Point{} - picture.corner();
-  const int left =
-      projection.kind == ProjectionKind::diamond ? projection.cell_to_pixel({0, map.size.h - 1}).x : 0;
-  return {projection, cells, picture.size(), grid.size(), origin, origin + Point{left, 0}, period};
+  return {projection, cells, picture.size(), origin, origin + image_origin, period};
 }
 
 }  // namespace scanloom

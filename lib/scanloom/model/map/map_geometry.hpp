@@ -35,8 +35,7 @@ struct MapGeometry {
   /// The cells that the picture is made for.
   Rect cells;
   Size picture;
-  /// The picture without the margins that layer offsets add.
-  Size grid;
+
   /// Where the projection's pixel (0,0) is in the picture.
   Point origin;
   /// Where an image layer with no offset starts in the picture.

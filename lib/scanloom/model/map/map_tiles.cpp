@@ -40,6 +40,10 @@ std::string tileset_extent_text(const Tileset& tileset) {
                      counted(tileset.id_count(), "tile"));
 }
 
+std::string tile_place(const Tileset& tileset, int id) {
+  return fmt::format("tileset \"{}\", tile {}", tileset.name, id);
+}
+
 }  // namespace
 
 std::string layer_name(const Layer& layer) {
@@ -72,13 +76,41 @@ std::optional<TileUse> find_tile_use(const TileMap& map, const std::function<boo
   return use;
 }
 
-void check_tile_ids(const TileMap& map) {
+std::optional<Error> picture_fault(const Tileset& tileset, int id) {
+  const Tile* tile = tileset.find(id);
+  if (tileset.fault || tile == nullptr) return tileset.fault;
+  const Rect area = tile->area;
+  const Size image = tile->image.size;
+  if (tile->fault || tile->image.empty() || area.empty() || Rect::of(image).contains(area))
+    return tile->fault;
+  return Error(fmt::format("{}x{} at {},{} is outside its image of {}x{}", area.w, area.h, area.x, area.y,
+                           image.w, image.h))
+      .at(tile_place(tileset, id));
+}
+
+std::optional<Error> tile_fault(const Tileset& tileset, int id) {
+  const Tile* tile = tileset.find(id);
+  if (std::optional<Error> own = picture_fault(tileset, id); own || tile == nullptr) return own;
+  for (const TileFrame& frame : tile->animation) {
+    if (std::optional<Error> shown = picture_fault(tileset, frame.tile)) return shown;
+    if (has_tile(tileset, frame.tile)) continue;
+    return Error(fmt::format("its animation shows tile {} of the tileset, {}", frame.tile,
+                             tileset_extent_text(tileset)))
+        .at(tile_place(tileset, id));
+  }
+  return std::nullopt;
+}
+
+void check_used_tiles(const TileMap& map) {
   const std::optional<TileUse> use = find_tile_use(map, [&](Gid gid) {
     const MapTile tile = tile_of(map, gid);
-    return tile.owner == nullptr || !has_tile(tile.owner->tileset, tile.id);
+    return tile.owner == nullptr || !has_tile(tile.owner->tileset, tile.id) ||
+           tile_fault(tile.owner->tileset, tile.id);
   });
   if (!use) return;
   const MapTile tile = tile_of(map, use->gid);
+  if (const auto fault = tile.owner == nullptr ? std::nullopt : tile_fault(tile.owner->tileset, tile.id))
+    throw Error(fault->what()).at(use->place);
   const std::string why =
       tile.owner == nullptr ? "in no tileset"
                             : fmt::format("tile {} of the tileset \"{}\", {}", tile.id,
@@ -88,23 +120,12 @@ void check_tile_ids(const TileMap& map) {
       .hint("restore the tile, or erase it from the map");
 }
 
-void check_tiles(const Tileset& tileset) {
-  limits::check(tileset.grid_in(tileset.image.size).area(), limits::tileset_tiles, "tiles in a tileset");
-  for (const Tile& tile : tileset.tiles) {
-    const auto error = [&](const std::string& message) {
-      return Error(message).at(fmt::format("tileset \"{}\", tile {}", tileset.name, tile.id));
-    };
-    const Rect area = tile.area;
-    if (!tile.image.empty() && !area.empty() && !Rect::of(tile.image.size).contains(area)) {
-      throw error(fmt::format("{}x{} at {},{} is outside its image of {}x{}", area.w, area.h, area.x, area.y,
-                              tile.image.size.w, tile.image.size.h));
-    }
-    for (const TileFrame& frame : tile.animation) {
-      if (has_tile(tileset, frame.tile)) continue;
-      throw error(fmt::format("its animation shows tile {} of the tileset, {}", frame.tile,
-                              tileset_extent_text(tileset)));
-    }
-  }
+void warn_of_tile_faults(const Tileset& tileset, const std::string& file, Diagnostics& warnings) {
+  const auto warn = [&](const std::string& unused, const std::optional<Error>& fault) {
+    if (fault) warnings.warn(fmt::format("{}: {}; {} is not in use", file, fault->what(), unused));
+  };
+  if (tileset.fault) return warn(fmt::format("the tileset \"{}\"", tileset.name), tileset.fault);
+  for (const Tile& tile : tileset.tiles) warn(fmt::format("tile {}", tile.id), tile_fault(tileset, tile.id));
 }
 
 }  // namespace scanloom

@@ -5,6 +5,7 @@
 #include <functional>
 #include <string>
 
+#include "scanloom/base/diagnostics.hpp"
 #include "scanloom/model/map/tile_map.hpp"
 
 namespace scanloom {
@@ -36,9 +37,14 @@ struct TileUse {
 /// The first use, from the bottom layer up, of an id (without flags, and not 0) that `wanted` accepts.
 std::optional<TileUse> find_tile_use(const TileMap& map, const std::function<bool(Gid)>& wanted);
 
-/// Throws at the first cell or object whose tile no tileset has.
-void check_tile_ids(const TileMap& map);
-/// Throws when an animation shows a tile that the tileset lacks, or a tile's rectangle is outside its image.
-void check_tiles(const Tileset& tileset);
+/// Why a tile's own picture cannot be drawn, if so.
+std::optional<Error> picture_fault(const Tileset& tileset, int id);
+/// The same, or why its animation cannot be played.
+std::optional<Error> tile_fault(const Tileset& tileset, int id);
+
+/// Throws at the first cell or object whose tile no tileset has, or has a fault.
+void check_used_tiles(const TileMap& map);
+/// Warns of every fault in the tileset of `file`, once the tiles in use are known to be sound.
+void warn_of_tile_faults(const Tileset& tileset, const std::string& file, Diagnostics& warnings);
 
 }  // namespace scanloom

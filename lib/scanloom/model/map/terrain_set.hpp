@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -26,8 +27,12 @@ struct Terrain {
   std::string name;
   /// The path of its sheet. The lowest terrain has none.
   std::string image = {};
+  /// Of its frames in milliseconds, when it has several. Each frame's tiles lie below the last one's, in its
+  /// sheet and among the base tiles.
+  std::vector<int> durations = {};
 
   bool operator==(const Terrain&) const = default;
+  [[nodiscard]] int frames() const { return std::max(static_cast<int>(durations.size()), 1); }
 };
 
 /// What `transitions` made: the content of a terrain.json.
@@ -41,8 +46,13 @@ struct TerrainSet {
   std::string base;
   /// Lowest first.
   std::vector<Terrain> terrains;
+  /// Whether a base tile lets what is under it show. It is found from the picture, and not stored.
+  bool see_through = false;
 
   bool operator==(const TerrainSet&) const = default;
+  [[nodiscard]] int most_frames() const {
+    return terrains.empty() ? 1 : std::ranges::max(terrains, {}, &Terrain::frames).frames();
+  }
 };
 
 }  // namespace scanloom

@@ -9,6 +9,11 @@ const Tile* Tileset::find(int id) const {
   return found != tiles.end() && found->id == id ? &*found : nullptr;
 }
 
+Tile& Tileset::describe(int id) {
+  const auto found = std::ranges::lower_bound(tiles, id, {}, &Tile::id);
+  return found != tiles.end() && found->id == id ? *found : *tiles.insert(found, {id});
+}
+
 Size Tileset::grid_in(Size image_size) const {
   const auto fitting = [&](int room, int length) {
     return length > 0 ? std::max(0, (room - margin + spacing) / (length + spacing)) : 0;

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "scanloom/base/error.hpp"
 #include "scanloom/model/image.hpp"
 #include "scanloom/model/map/properties.hpp"
 
@@ -44,6 +45,8 @@ struct Tile {
   std::string type = {};
   std::vector<TileFrame> animation = {};
   Properties properties = {};
+  /// Why it cannot be drawn, such as a lost image. That stops only what uses it.
+  std::optional<Error> fault = {};
 };
 
 struct WangColor {
@@ -106,9 +109,13 @@ struct Tileset {
   std::vector<Tile> tiles = {};
   std::vector<WangSet> wang_sets = {};
   Properties properties = {};
+  /// Why none of its tiles can be drawn.
+  std::optional<Error> fault = {};
 
   /// The entry of `tiles` with that id, or null.
   [[nodiscard]] const Tile* find(int id) const;
+  /// The same, added if there is none.
+  Tile& describe(int id);
   /// How many columns and rows of tiles an image of that size holds.
   [[nodiscard]] Size grid_in(Size image_size) const;
   /// Where tile `id` lies in an image of that size, which holds it.

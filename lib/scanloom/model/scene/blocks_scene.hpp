@@ -29,6 +29,7 @@ struct BlocksScene {
   /// As the scene's file spells it.
   std::string heightmap = {};
   int max_side = default_heightmap_side;
+  bool normalize = false;
   BlocksCameraChoice camera = {};
   /// Its aspect is the size's.
   HeightmapViewing viewing = {};

@@ -57,6 +57,9 @@ class Clip {
   [[nodiscard]] const ClipFrame& frame_at(int64_t time) const { return frames_[position_at(time)]; }
   [[nodiscard]] std::vector<int> durations() const;
 
+  /// As Sprite::plays, when it is one whole file. In a view it repeats all the same.
+  int plays = 0;
+
  private:
   std::vector<ClipFrame> frames_;
   /// When each frame is over, in the first loop.

@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <functional>
+#include <optional>
 
 #include "scanloom/base/text.hpp"
 #include "scanloom/ops/palette/swatch.hpp"
@@ -59,6 +61,10 @@ std::vector<std::string> shape_findings(const ComparedFile& expected, const Comp
                                    frame_list(retimed), retimed[0], expected.frames[retimed[0]].duration,
                                    actual.frames[retimed[0]].duration));
   }
+  const auto times = [](int plays) { return plays == 0 ? "for ever" : counted(plays, "time"); };
+  if (expected.plays && actual.plays && expected.plays != actual.plays)
+    findings.push_back(
+        fmt::format("it played {} and plays {}", times(*expected.plays), times(*actual.plays)));
   return findings;
 }
 
@@ -106,6 +112,25 @@ PixelChanges compare_frames(const OpenPair& files, const PixelRules& rules, Work
   return changes;
 }
 
+Palette compared_palette(const ComparedFile& file) {
+  Palette palette = file.rows(0).layout().palette;
+  palette.colors.resize(file.palette_entries);
+  return palette;
+}
+
+/// Two palettes at one length, when the longer has only black beyond the other: padding, which one format
+/// adds and another does not.
+std::optional<OpenPair> without_padding(const OpenPair& files) {
+  std::array palettes{compared_palette(files.expected), compared_palette(files.actual)};
+  const int shared = std::min(palettes[0].size(), palettes[1].size());
+  if (palettes[0].size() == palettes[1].size()) return std::nullopt;
+  for (Palette& palette : palettes) {
+    while (palette.size() > shared && palette.colors.back() == Rgba{}) palette.colors.pop_back();
+    if (palette.size() > shared) return std::nullopt;
+  }
+  return OpenPair{palette_to_compare(palettes[0]), palette_to_compare(palettes[1])};
+}
+
 }  // namespace
 
 RowSource& ComparedFile::rows(int frame) const {
@@ -127,6 +152,8 @@ ComparedFile palette_to_compare(Palette palette) {
 
 Comparison judge(const OpenPair& files, Compared what, const PixelRules& rules, int max_pixels,
                  Workers& workers) {
+  if (const std::optional<OpenPair> cut = without_padding(files))
+    return judge(*cut, what, rules, max_pixels, workers);
   Comparison result;
   const PixelChanges changes = compare_frames(files, rules, workers, result.frames);
   result.pixels = changes.pixels;

@@ -21,6 +21,8 @@ struct ComparedFile {
   std::vector<ComparedFrame> frames;
   /// How many entries it has, when it is read as a palette.
   int palette_entries = 0;
+  /// As Sprite::plays, for an animated GIF.
+  std::optional<int> plays = {};
 
   /// A frame's rows, or a picture of 0x0 when there is no such frame.
   [[nodiscard]] RowSource& rows(int frame) const;

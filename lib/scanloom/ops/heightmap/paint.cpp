@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "scanloom/base/error.hpp"
 #include "scanloom/base/limits.hpp"
@@ -29,22 +30,6 @@ ImageLayout layout_with_room_for(ImageLayout layout, Rgba color) {
   return layout;
 }
 
-/// Into an image that is not indexed.
-void store_wide_color(Image& image, Point at, WideColor color) {
-  const ImageLayout& layout = image.layout();
-  uint8_t* out = &image.row(at.y)[at.x * layout.pixel_bytes()];
-  const auto store = [&](uint16_t sample) {
-    *out++ = static_cast<uint8_t>(sample >> 8);
-    if (layout.depth == 16) *out++ = static_cast<uint8_t>(sample);
-  };
-  store(color.r);
-  if (layout.channels() >= 3) {
-    store(color.g);
-    store(color.b);
-  }
-  if (layout.channels() % 2 == 0) store(color.a);
-}
-
 Image band_in_layout(Image band, const ImageLayout& layout) {
   if (band.kind() == layout.kind) {
     band.palette() = layout.palette;
@@ -54,7 +39,7 @@ Image band_in_layout(Image band, const ImageLayout& layout) {
   std::vector<WideColor> colors(band.width());
   for (int y = 0; y < band.height(); ++y) {
     pixels_to_wide(band.layout(), band.row(y), colors);
-    for (int x = 0; x < band.width(); ++x) store_wide_color(result, {x, y}, colors[x]);
+    wide_to_pixels(layout, colors, result.row(y));
   }
   return result;
 }
@@ -64,7 +49,8 @@ void paint_pixel(Image& image, Point at, Rgba color) {
     const std::vector<Rgba>& entries = image.palette().colors;
     image.row(at.y)[at.x] = static_cast<uint8_t>(std::ranges::find(entries, color) - entries.begin());
   } else {
-    store_wide_color(image, at, widen(color));
+    wide_to_pixels(image.layout(), std::array{widen(color)},
+                   image.row(at.y).subspan(at.x * image.layout().pixel_bytes()));
   }
 }
 

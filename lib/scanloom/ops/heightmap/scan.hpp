@@ -7,6 +7,7 @@
 #include "scanloom/model/grid.hpp"
 #include "scanloom/model/heightmap/heightmap.hpp"
 #include "scanloom/model/rows.hpp"
+#include "scanloom/ops/heightmap/normalize.hpp"
 
 namespace scanloom {
 
@@ -26,6 +27,8 @@ struct HeightmapScan {
   HeightmapIdentity identity;
   HeightmapPeaks peaks;
   Image preview;
+  /// Measured only in a 16-bit picture.
+  SampleRange range;
   /// These are empty unless asked for.
   Grid<Rgba> colors;
   Grid<uint16_t> fine_heights;

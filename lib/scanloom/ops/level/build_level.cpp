@@ -149,9 +149,9 @@ void add_ground_layer(TileMap& map, const TerrainSet& set, const LevelGround& gr
     if (copy == map.tilesets.size()) append_tileset(map, {.tileset = base_tileset(set)});
     Tileset& tileset = map.tilesets[copy].tileset;
     if (copy > 0) tileset.name = fmt::format("ground {}", copy + 1);
-    tileset.tiles.insert(
-        std::ranges::lower_bound(tileset.tiles, kind.terrain, {}, &Tile::id),
-        {.id = kind.terrain, .type = set.terrains[kind.terrain].name, .properties = kind.all_properties()});
+    Tile& tile = tileset.describe(kind.terrain);
+    tile.type = set.terrains[kind.terrain].name;
+    tile.properties = kind.all_properties();
     gids.push_back(map.tilesets[copy].first_gid + kind.terrain);
   }
   Grid<Gid> cells(ground.size());
@@ -216,15 +216,15 @@ Projection level_projection(const Level& level, const TerrainSet& set) {
   if (set.layout == SheetLayout::dual) {
     throw Error("dual tiles lie half a tile off the cells, where an engine's autotiler puts them")
         .at("terrain")
-        .hint("make this level's terrain with --layout precedence or blob");
+        .hint("make this level's terrain with `scanloom transitions --layout blob`, or the default layout");
   }
   const ProjectionKind kind =
       level.projection.value_or(set.iso ? ProjectionKind::diamond : ProjectionKind::square);
   if (set.iso == (kind == ProjectionKind::square)) {
     throw Error(fmt::format("the tiles of {} are {}", level.terrain, set.iso ? "diamonds" : "square"))
         .at("projection")
-        .hint(set.iso ? "use diamond, staggered or slide, or make them without --iso"
-                      : "use square, or make them with --iso");
+        .hint(set.iso ? "use diamond, staggered or slide, or make square tiles"
+                      : "use square, or make them with `scanloom transitions --iso`");
   }
   return {kind, set.tile};
 }

@@ -28,7 +28,7 @@ Image with_wide_color_key(const Image& image, Rgba key) {
     for (int x = 0; x < image.width(); ++x) {
       if (image.color_at({x, y}) == key) row[x].a = 0;
     }
-    wide_to_pixels(row, keyed.row(y));
+    wide_to_pixels(keyed.layout(), row, keyed.row(y));
   }
   return keyed;
 }
@@ -56,6 +56,16 @@ void warn_unless_entry(const Palette& palette, Rgba key, Diagnostics& warnings) 
                             color_text(key), match.index, color_text(palette.colors[match.index])));
 }
 
+bool has_pixel_of_color(const Image& image, Rgba color) {
+  std::vector<Rgba> row(image.width());
+  for (int y = 0; y < image.height(); ++y) {
+    pixels_to_rgba(image.layout(), image.row(y), row);
+    if (std::ranges::count_if(row, [&](Rgba pixel) { return pixel.with_alpha(255) == color; }) > 0)
+      return true;
+  }
+  return false;
+}
+
 /// A background that an editor's colour management has nudged off the key shows at a corner.
 void warn_of_nudged_key(const Image& image, Rgba key, Diagnostics& warnings) {
   constexpr int nudge = 4;
@@ -65,6 +75,7 @@ void warn_of_nudged_key(const Image& image, Rgba key, Diagnostics& warnings) {
     const int distance =
         std::max({std::abs(color.r - key.r), std::abs(color.g - key.g), std::abs(color.b - key.b)});
     if (color.a == 0 || distance == 0 || distance > nudge) continue;
+    warnings.note(Need::color_key);
     return warnings.warn(
         fmt::format("pixel ({},{}) is {}, nearly the --transparent colour {}, and stays opaque; repaint it "
                     "if it is background",
@@ -96,10 +107,12 @@ Image with_color_key(Image image, const ColorKey& given) {
 
 Image with_transparent_key(Image image, const ColorKey& key, Diagnostics& warnings) {
   if (const int* index = std::get_if<int>(&key)) {
+    warnings.note(Need::color_key);
     clear_other_transparency(image, *index);
     return with_color_key(std::move(image), key);
   }
   const Rgba color = at_depth(std::get<Rgba>(key).with_alpha(255), image.palette().bits);
+  if (image.indexed() || has_pixel_of_color(image, color)) warnings.note(Need::color_key);
   if (image.indexed()) {
     warn_unless_entry(image.palette(), color, warnings);
   } else {

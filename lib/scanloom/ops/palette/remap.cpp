@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "scanloom/model/color_depth.hpp"
+#include "scanloom/model/common_palette.hpp"
 #include "scanloom/model/pixels.hpp"
 #include "scanloom/ops/palette/color_key.hpp"
 #include "scanloom/ops/palette/shared_palette.hpp"
@@ -68,22 +70,39 @@ std::optional<Point> first_pixel_where(const Image& image, Test test) {
   return std::nullopt;
 }
 
-/// Such a pixel is either a colour key that was not named, or art that has lost its entry.
-std::optional<std::string> zero_entry_warning(const Image& image, const Remapper& remapper) {
-  const std::optional<Rgba> stand_in = remapper.stand_in_for_zero();
-  if (!stand_in) return std::nullopt;
-  const Rgba lost = remapper.palette().colors[0].with_alpha(255);
+/// The first pixel that would have taken entry `index`, were that not transparent, and has no other near it.
+std::optional<Point> pixel_that_lost_entry(const Image& image, const Remapper& remapper, int index) {
+  const Rgba lost = remapper.palette().colors[index].with_alpha(255);
   const int bits = remapper.palette().bits;
   const auto is_lost = [=](Rgba color) { return color_word(at_depth(color, bits)) == color_word(lost); };
-  const std::optional<Point> pixel = first_pixel_where(image, is_lost);
-  if (!pixel) return std::nullopt;
-  // Black also fills an unused slot 0, so it is news only in a picture that is otherwise exact.
   const auto is_inexact = [&](Rgba color) { return !is_lost(color) && !remapper.has_entry_for(color); };
-  if (lost == Rgba{} && first_pixel_where(image, is_inexact)) return std::nullopt;
-  return fmt::format(
-      "pixel ({0},{1}) is {2}, which only the transparent entry 0 has, so it becomes {3}; give --transparent "
-      "'{2}' if it is a colour key, or else make the palette with --reserve 0",
-      pixel->x, pixel->y, color_text(image.color_at(*pixel)), color_text(*stand_in));
+  // Black also fills an unused slot, so a near stand-in for it is news only in a picture that is otherwise
+  // exact.
+  const std::optional<Point> pixel = first_pixel_where(image, is_lost);
+  if (pixel && (lost != Rgba{} || !first_pixel_where(image, is_inexact))) return pixel;
+
+  constexpr int glaring_distance = 3 * 32 * 32;
+  const int reach = color_distance(lost, remapper.nearest_color(lost));
+  if (remapper.rules().reserved[index] || 4 * reach <= glaring_distance) return std::nullopt;
+  return first_pixel_where(image, [&](Rgba color) {
+    const int to_lost = color_distance(color, lost);
+    return color.a == 255 && to_lost < reach &&
+           color_distance(color, remapper.nearest_color(color)) > std::max(glaring_distance, 4 * to_lost);
+  });
+}
+
+/// Such a pixel is either a colour key that was not named, or art that has lost its entry.
+std::optional<std::string> lost_entry_warning(const Image& image, const Remapper& remapper) {
+  for (const int index : remapper.lost_entries()) {
+    const std::optional<Point> pixel = pixel_that_lost_entry(image, remapper, index);
+    if (!pixel) continue;
+    const Rgba color = image.color_at(*pixel);
+    return fmt::format(
+        "pixel ({0},{1}) is {2}, and only the transparent entry {3} is near that, so it becomes {4}; give "
+        "--transparent '{2}' if it is a colour key, or else an entry of its own",
+        pixel->x, pixel->y, color_text(color), index, color_text(remapper.nearest_color(color)));
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -94,6 +113,7 @@ std::vector<Frame> remap_frames(std::vector<Frame> frames, const TargetPalette& 
   SixBitMergeFinder merges;
   std::optional<std::string> lost_alpha;
   std::optional<std::string> lost_entry;
+  std::optional<std::string> lost_twin;
   for (size_t number = 0; number < frames.size(); ++number) {
     Image& image = frames[number].image;
     if (std::optional<Image> kept = with_indices_kept(image, target.palette(), target.rules().for_spr)) {
@@ -104,14 +124,17 @@ std::vector<Frame> remap_frames(std::vector<Frame> frames, const TargetPalette& 
     if (target.palette().bits == 6) merges.add(image);
     if (transparency && remapper.flattens() && !lost_alpha)
       lost_alpha = translucency_warning(image, "transparent under alpha 128 and else opaque");
-    if (!lost_entry) lost_entry = zero_entry_warning(image, remapper);
+    if (!lost_entry) lost_entry = lost_entry_warning(image, remapper);
+    if (!lost_twin && !already_has_palette(image, remapper.palette())) {
+      if (const std::optional<TwinEntries> twins = twin_entries(image)) lost_twin = twins->warning();
+    }
     try {
       image = map_one_frame(image, remapper, workers);
     } catch (const Error& error) {
       throw frames.size() == 1 ? error : error.at(fmt::format("frame {}", number));
     }
   }
-  for (const std::optional<std::string>& warning : {lost_alpha, lost_entry, merges.warning()}) {
+  for (const std::optional<std::string>& warning : {lost_alpha, lost_entry, lost_twin, merges.warning()}) {
     if (warning) warnings.warn(*warning);
   }
   return frames;
@@ -119,7 +142,29 @@ std::vector<Frame> remap_frames(std::vector<Frame> frames, const TargetPalette& 
 
 bool can_remap_in_bands(const ImageLayout& layout, const TargetPalette& target) {
   const bool opaque_truecolor = layout.kind == PixelKind::rgb || layout.kind == PixelKind::grey;
-  return opaque_truecolor && target.palette().bits == 8 && target.rules().dither != Dither::floyd;
+  return opaque_truecolor && target.palette().bits == 8 && target.rules().dither != Dither::floyd &&
+         target.remapper(false).lost_entries().empty();
+}
+
+std::string TwinEntries::warning() const {
+  return fmt::format(
+      "its entries {} and {} are both {} and become one, so they can no longer be cycled or swapped apart; "
+      "to keep "
+      "them, start from its own palette with `scanloom palette --base`",
+      first, second, color_text(color));
+}
+
+std::optional<TwinEntries> twin_entries(const Image& image) {
+  if (!image.indexed()) return std::nullopt;
+  const std::bitset<256> used = indices_in_use(image);
+  std::map<uint32_t, int> first_of_color;
+  for (int index = 0; index < image.palette().size(); ++index) {
+    const Rgba color = image.palette().colors[index];
+    if (!used[index] || color.a == 0) continue;
+    const auto [first, is_new] = first_of_color.try_emplace(color.packed(), index);
+    if (!is_new) return TwinEntries{first->second, index, color};
+  }
+  return std::nullopt;
 }
 
 std::unique_ptr<RowSource> remapped_rows(RowSource& source, const TargetPalette& target) {

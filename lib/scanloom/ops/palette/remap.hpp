@@ -11,8 +11,8 @@
 namespace scanloom {
 
 /// The frames on the palette. One that has that palette already keeps its indices. Warns of translucent
-/// pixels that are lost, of pixels whose only entry is the transparent one, and of colours that merge at 6
-/// bits.
+/// pixels that are lost, of pixels whose only near entry is transparent, and of entries or 6-bit
+/// colours that merge.
 std::vector<Frame> remap_frames(std::vector<Frame> frames, const TargetPalette& target, Diagnostics& warnings,
                                 Workers& workers);
 
@@ -20,6 +20,17 @@ std::vector<Frame> remap_frames(std::vector<Frame> frames, const TargetPalette& 
 bool can_remap_in_bands(const ImageLayout& layout, const TargetPalette& target);
 /// Maps the bands of `source` as they are asked for. Both arguments must outlive the result.
 std::unique_ptr<RowSource> remapped_rows(RowSource& source, const TargetPalette& target);
+
+/// Two entries of one colour that a picture uses both of. An artist keeps such apart to cycle or swap one.
+struct TwinEntries {
+  int first = 0;
+  int second = 0;
+  Rgba color;
+
+  /// For when they merge.
+  [[nodiscard]] std::string warning() const;
+};
+std::optional<TwinEntries> twin_entries(const Image& image);
 
 /// When the picture has translucent pixels, says where the first is and what they `become`.
 std::optional<std::string> translucency_warning(const Image& image, std::string_view become);

@@ -46,7 +46,7 @@ SlotSet with_slot(SlotSet slots, std::optional<int> slot) {
 Remapper::Remapper(const Palette& palette, const RemapRules& rules, bool input_has_transparency)
     : rules_(rules),
       transparent_(index_for_transparency(palette, rules.for_spr, input_has_transparency)),
-      visible_(slots_for_visible_pixels(palette, rules.reserved, transparent_.has_value())),
+      visible_(slots_for_visible_pixels(palette, rules.reserved, transparent_ == 0)),
       flattens_(rules.translucency == Translucency::flatten || !has_translucent_slot(palette, visible_)),
       entries_(palette_of_results(palette, transparent_, flattens_), with_slot(visible_, transparent_)) {}
 
@@ -63,12 +63,19 @@ void Remapper::find_row(std::span<Rgba> colors, std::span<uint8_t> indices) cons
   entries_.find_all(colors, indices);
 }
 
-std::optional<Rgba> Remapper::stand_in_for_zero() const {
+std::vector<int> Remapper::lost_entries() const {
   constexpr int noticeable_distance = 3 * 8 * 8;
-  if (transparent_ != 0 || visible_.none()) return std::nullopt;
-  const Rgba lost = palette().colors[0].with_alpha(255);
-  const Rgba nearest = palette().colors[entries_.find(lost)];
-  return color_distance(lost, nearest) > noticeable_distance ? std::optional(nearest) : std::nullopt;
+  std::vector<int> lost;
+  for (int index = 0; index < palette().size() && visible_.any(); ++index) {
+    const Rgba color = palette().colors[index].with_alpha(255);
+    if (palette().colors[index].a == 0 && color_distance(color, nearest_color(color)) > noticeable_distance)
+      lost.push_back(index);
+  }
+  return lost;
+}
+
+Rgba Remapper::nearest_color(Rgba color) const {
+  return palette().colors[entries_.find(at_depth(color, palette().bits))];
 }
 
 bool Remapper::has_entry_for(Rgba color) const {
@@ -80,9 +87,22 @@ bool Remapper::is_on_palette(Rgba color, uint8_t index) const {
 }
 
 Error Remapper::off_palette(Point pixel, Rgba color, uint8_t index) const {
+  const std::string place = fmt::format("pixel ({},{})", pixel.x, pixel.y);
+  for (int entry = 0; entry < palette().size(); ++entry) {
+    const Rgba held = palette().colors[entry];
+    if (visible_[entry] || held.with_alpha(255) != at_depth(color, palette().bits)) continue;
+    const bool clear = held.a == 0;
+    return Error(fmt::format("only the {} entry {} is {}", clear ? "transparent" : "reserved", entry,
+                             color_text(color)))
+        .at(place)
+        .hint(clear
+                  ? fmt::format("give --transparent '{}' if it is a colour key, or else an entry of its own",
+                                color_text(color))
+                  : "repaint it, or reserve fewer");
+  }
   return Error(fmt::format("{} is not on the palette; the nearest entry is {}, {}", color_text(color), index,
                            color_text(palette().colors[index])))
-      .at(fmt::format("pixel ({},{})", pixel.x, pixel.y))
+      .at(place)
       .hint("repaint it, add it to the palette, or leave out --exact");
 }
 

@@ -32,8 +32,11 @@ class Remapper {
   [[nodiscard]] const Palette& palette() const { return entries_.palette(); }
   /// Whether translucent pixels become opaque or transparent.
   [[nodiscard]] bool flattens() const { return flattens_; }
-  /// What opaque pixels of entry 0's colour become, when index 0 is transparent and nothing else is near.
-  [[nodiscard]] std::optional<Rgba> stand_in_for_zero() const;
+  [[nodiscard]] const RemapRules& rules() const { return rules_; }
+  /// The transparent entries, when no entry for visible pixels has nearly their colour.
+  [[nodiscard]] std::vector<int> lost_entries() const;
+  /// What a visible pixel of this colour becomes, undithered.
+  [[nodiscard]] Rgba nearest_color(Rgba color) const;
   /// Whether a pixel of this colour keeps it.
   [[nodiscard]] bool has_entry_for(Rgba color) const;
 

@@ -90,7 +90,8 @@ PalettePlan::PalettePlan(const ColorHistogram& histogram, const SharedPaletteRul
     : bits_(std::min(rules.bits, rules.base.bits)), counted_exactly_(histogram.is_exact()) {
   const bool zero_is_transparent = rules.for_spr || histogram.has_transparency();
   const bool keeps_alpha = histogram.translucency() == Translucency::keep;
-  const SlotSet aside = slots_set_aside(rules, zero_is_transparent);
+  const bool base_serves = rules.marks_transparency && rules.base.transparent_index();
+  const SlotSet aside = slots_set_aside(rules, zero_is_transparent && !base_serves);
   start_ = starting_palette(rules, aside);
   start_.bits = bits_;
   if (zero_is_transparent && rules.base.colors.empty()) start_.colors[0] = rules.key.with_alpha(0);
@@ -119,7 +120,7 @@ Palette PalettePlan::make(Workers& workers) const {
   } else if (!free_slots_.empty()) {
     added = quantise(wanted_, static_cast<int>(free_slots_.size()), fixed_, bits_, workers);
   } else if (std::ranges::count(fixed_, clear_color) == std::ssize(fixed_)) {
-    throw Error("every palette slot is reserved or transparent").hint("raise --colors, or reserve fewer");
+    throw Error("every palette slot is reserved or transparent").hint("allow more colours, or reserve fewer");
   }
   std::ranges::sort(added, {}, swatch_order);
   added.erase(std::unique(added.begin(), added.end()), added.end());

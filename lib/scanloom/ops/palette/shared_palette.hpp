@@ -21,6 +21,8 @@ struct SharedPaletteRules {
   Palette base = {};
   /// So many of the base's entries are known to be in use, even where they look like padding.
   int base_in_use = 0;
+  /// Whether the result can say which entry is transparent, so that the base's own serves in place of slot 0.
+  bool marks_transparency = false;
 };
 
 /// The colours that need a slot, and the slots that they can have.

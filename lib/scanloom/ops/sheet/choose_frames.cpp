@@ -64,6 +64,7 @@ std::optional<Point> tiled_anchor(const Tileset& tileset, Size tile) {
 }
 
 ClipFrame tiled_frame(const Tileset& tileset, TileFrame shown) {
+  if (const std::optional<Error> fault = picture_fault(tileset, shown.tile)) throw Error(*fault);
   const Tile* tile = tileset.find(shown.tile);
   const bool has_own_image = tile != nullptr && !tile->image.empty();
   const ImageReference& sheet = has_own_image ? tile->image : tileset.image;
@@ -76,6 +77,7 @@ ClipFrame tiled_frame(const Tileset& tileset, TileFrame shown) {
 }  // namespace
 
 void add_to_pool(const std::shared_ptr<const Sprite>& sprite, const std::string& path, FramePool& pool) {
+  pool.plays = pool.frames.empty() ? sprite->plays : 0;
   for (Tag tag : sprite->tags) {
     for (int& position : tag.frames) position += static_cast<int>(pool.frames.size());
     pool.tags.push_back(std::move(tag));
@@ -113,7 +115,10 @@ std::vector<ClipFrame> chosen_tiles(const Tileset& tileset, const ClipSource& so
   std::vector<TileFrame> shown;
   for (const int id : chosen_tile_ids(tileset, source)) shown.push_back({id});
   const Tile* only = shown.size() == 1 ? tileset.find(shown.front().tile) : nullptr;
-  if (only != nullptr && !only->animation.empty()) shown = only->animation;
+  if (only != nullptr && !only->animation.empty()) {
+    if (const std::optional<Error> fault = tile_fault(tileset, only->id)) throw Error(*fault);
+    shown = only->animation;
+  }
   std::vector<ClipFrame> frames;
   frames.reserve(shown.size());
   for (const TileFrame& frame : shown) frames.push_back(tiled_frame(tileset, frame));

@@ -17,6 +17,8 @@ struct FramePool {
   std::vector<Tag> tags;
   /// Whether its first file is an atlas or a tileset, and no image.
   bool sheet = false;
+  /// As Sprite::plays, when it has one file.
+  int plays = 0;
 };
 
 void add_to_pool(const std::shared_ptr<const Sprite>& sprite, const std::string& path, FramePool& pool);

@@ -112,7 +112,7 @@ class TransitionLayers {
   /// Puts down the lowest of the terrains that are `present`, and returns the others.
   uint64_t lay_lowest(Point cell, int own, uint64_t present) {
     const int lowest = std::countr_zero(present);
-    if (lowest != own) put(0, cell, first_gids_[0] + lowest);
+    if (lowest != own || set_.see_through) put(0, cell, first_gids_[0] + lowest);
     return present & terrains_above(lowest);
   }
 
@@ -179,6 +179,11 @@ void add_transition_layers(TileMap& map, const TerrainSet& set, const Grid<uint8
   TransitionLayers layers(map, set, terrains, seed);
   for (int y = 0; y < terrains.height(); ++y) {
     for (int x = 0; x < terrains.width(); ++x) layers.lay({x, y});
+  }
+  if (set.see_through && set.layout != SheetLayout::precedence) {
+    map.layers.back().visible = false;
+    // Phaser draws a hidden layer all the same.
+    map.layers.back().opacity = 0;
   }
   layers.move_into(map);
 }

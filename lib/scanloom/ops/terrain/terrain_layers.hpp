@@ -9,7 +9,8 @@ namespace scanloom {
 
 /// Adds the tilesets, and the layers that are not empty, that blend the terrains above a ground layer. The
 /// map's first tileset is the base tiles. In the dual layout, each cell's terrain is that of its north-west
-/// corner.
+/// corner. Where the square ground tiles would show through the blobs or duals, the ground is hidden and
+/// serves only as data.
 void add_transition_layers(TileMap& map, const TerrainSet& set, const Grid<uint8_t>& terrains, uint64_t seed);
 
 }  // namespace scanloom

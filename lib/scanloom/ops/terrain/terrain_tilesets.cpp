@@ -24,6 +24,19 @@ Properties mask_properties(SheetLayout layout, int slot, Neighbours around) {
   return {{slot < 16 ? "edges" : "corners", slot % 16}};
 }
 
+/// Gives `count` tiles from `first` on the terrain's animation, if it has one. A tile's frames are `step` ids
+/// apart.
+void animate_tiles(Tileset& tileset, const Terrain& terrain, int first, int count, int step) {
+  for (int id = first; id < first + count && terrain.frames() > 1; ++id) {
+    for (int frame = 0; frame < terrain.frames(); ++frame)
+      tileset.describe(id).animation.push_back({id + frame * step, terrain.durations[frame]});
+  }
+}
+
+int tiles_in_a_frame(const TerrainSet& set) {
+  return static_cast<int>(sheet_grid(set.layout).area()) * set.variants;
+}
+
 /// Describes the sheet whose tiles start at id `first`.
 void describe_stacked_sheet(Tileset& tileset, const TerrainSet& set, const WangColor& terrain, int first) {
   const bool blob = set.layout == SheetLayout::blob;
@@ -52,12 +65,18 @@ Tileset grid_tileset(std::string name, std::string image, Size tile, Size grid, 
 }
 
 Tileset base_tileset(const TerrainSet& set) {
-  return grid_tileset("ground", set.base, set.tile, {static_cast<int>(set.terrains.size()), 1}, set.iso);
+  const auto count = static_cast<int>(set.terrains.size());
+  Tileset tileset = grid_tileset("ground", set.base, set.tile, {count, set.most_frames()}, set.iso);
+  for (int n = 0; n < count; ++n) animate_tiles(tileset, set.terrains[n], n, 1, count);
+  return tileset;
 }
 
 Tileset overlay_tileset(const TerrainSet& set, const Terrain& terrain) {
   const Size grid = sheet_grid(set.layout);
-  return grid_tileset(terrain.name, terrain.image, set.tile, {grid.w, grid.h * set.variants}, set.iso);
+  Tileset tileset = grid_tileset(terrain.name, terrain.image, set.tile,
+                                 {grid.w, grid.h * set.variants * terrain.frames()}, set.iso);
+  animate_tiles(tileset, terrain, 0, tiles_in_a_frame(set), tiles_in_a_frame(set));
+  return tileset;
 }
 
 const MapTileset& append_tileset(TileMap& map, MapTileset tileset) {
@@ -76,7 +95,11 @@ Tileset editor_tileset(const TerrainSet& set, std::string image, const std::vect
   for (int n = 0; n < count; ++n) tileset.tiles.push_back({.id = n, .type = set.terrains[n].name});
   for (int n = 1; n < count; ++n) {
     describe_stacked_sheet(tileset, set, {set.terrains[n].name, colors[n]}, stack_row(set, n) * grid.w);
+    animate_tiles(tileset, set.terrains[n], stack_row(set, n) * grid.w, tiles_in_a_frame(set),
+                  tiles_in_a_frame(set));
   }
+  for (int n = 0; n < count; ++n)
+    animate_tiles(tileset, set.terrains[n], n, 1, stack_base_rows(set) * grid.w);
   return tileset;
 }
 

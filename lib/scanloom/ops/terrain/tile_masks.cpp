@@ -51,10 +51,15 @@ Size stack_grid(const TerrainSet& set) {
   return {sheet_grid(set.layout).w, stack_row(set, static_cast<int>(set.terrains.size()))};
 }
 
+int stack_base_rows(const TerrainSet& set) {
+  const int columns = sheet_grid(set.layout).w;
+  return (static_cast<int>(set.terrains.size()) + columns - 1) / columns;
+}
+
 int stack_row(const TerrainSet& set, int terrain) {
-  const Size grid = sheet_grid(set.layout);
-  return (static_cast<int>(set.terrains.size()) + grid.w - 1) / grid.w +
-         (terrain - 1) * grid.h * set.variants;
+  int row = stack_base_rows(set) * set.most_frames();
+  for (int n = 1; n < terrain; ++n) row += sheet_grid(set.layout).h * set.variants * set.terrains[n].frames();
+  return row;
 }
 
 std::optional<Neighbours> slot_neighbours(SheetLayout layout, int slot) {

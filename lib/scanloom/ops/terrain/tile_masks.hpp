@@ -45,6 +45,8 @@ Size sheet_grid(SheetLayout layout);
 
 /// The columns and rows of the picture that holds a set's base tiles above all its sheets.
 Size stack_grid(const TerrainSet& set);
+/// The rows there that one frame of the base tiles takes.
+int stack_base_rows(const TerrainSet& set);
 /// The row there at which a terrain's sheet starts.
 int stack_row(const TerrainSet& set, int terrain);
 

@@ -8,6 +8,7 @@
 #include "scanloom/base/limits.hpp"
 #include "scanloom/model/common_palette.hpp"
 #include "scanloom/model/pixels.hpp"
+#include "scanloom/model/scene/clip.hpp"
 #include "scanloom/ops/terrain/terrain_tilesets.hpp"
 
 namespace scanloom {
@@ -26,24 +27,57 @@ EdgeStyle edge_style_of(const SheetRecipe& recipe, Neighbours around) {
   return style;
 }
 
+/// One whole tile of each texture in a row, and a row for each frame.
+Image base_tiles(const std::vector<Sprite>& textures, TileShape shape, int rows) {
+  const Size tile = shape.size();
+  Image bases = blank_sheet(textures[0].frames[0].image, tile, std::ssize(textures), rows);
+  const Coverage whole(tile, [](Point) { return uint8_t{255}; });
+  for (int n = 0; n < std::ssize(textures); ++n) {
+    for (int frame = 0; frame < std::ssize(textures[n].frames); ++frame)
+      paste(paint_tile(textures[n].frames[frame].image, shape, whole, {}), bases,
+            {n * tile.w, frame * tile.h});
+  }
+  return bases;
+}
+
+/// The sheet of each frame, downwards.
+Image animated_sheet(const Sprite& texture, const SheetRecipe& recipe) {
+  const Size grid = sheet_grid(recipe.layout);
+  Image all = blank_sheet(texture.frames[0].image, recipe.shape.size(), grid.w,
+                          grid.h * std::ssize(texture.frames) * recipe.variants);
+  for (int frame = 0; frame < std::ssize(texture.frames); ++frame) {
+    const Image sheet = transition_sheet(texture.frames[frame].image, recipe);
+    paste(sheet, all, {0, frame * sheet.height()});
+  }
+  return all;
+}
+
+Terrain terrain_of(const std::string& name, const Sprite& texture, bool lowest) {
+  Terrain terrain{name, lowest ? "" : name + ".png"};
+  if (texture.frames.size() == 1) return terrain;
+  for (const Frame& frame : texture.frames)
+    terrain.durations.push_back(frame.duration > 0 ? frame.duration : default_frame_duration);
+  return terrain;
+}
+
 }  // namespace
 
-std::optional<std::vector<Image>> on_shared_palette(std::vector<Image> textures) {
+std::optional<Palette> palette_for_tiles(const std::vector<Sprite>& textures) {
   std::vector<const Image*> images;
-  images.reserve(textures.size());
-  for (const Image& texture : textures) images.push_back(&texture);
+  for (const Sprite& texture : textures) {
+    for (const Frame& frame : texture.frames) images.push_back(&frame.image);
+  }
   std::optional<Palette> palette = common_palette(images);
   if (!palette) return std::nullopt;
   std::bitset<256> used;
-  for (const Image& texture : textures) used |= indices_in_use(texture);
+  for (const Image* image : images) used |= indices_in_use(*image);
   int unused = 0;
   while (unused < limits::palette_colors && used[unused]) ++unused;
   if (!palette->transparent_index() && unused < limits::palette_colors) {
     if (unused == palette->size()) palette->colors.emplace_back();
     palette->colors[unused].a = 0;
   }
-  for (Image& texture : textures) texture.palette() = *palette;
-  return textures;
+  return palette;
 }
 
 uint64_t terrain_seed(uint64_t seed, std::string_view name) {
@@ -69,40 +103,44 @@ Image transition_sheet(const Image& texture, const SheetRecipe& recipe) {
   return sheet;
 }
 
-Image base_tiles(const std::vector<Image>& textures, TileShape shape) {
-  Image row = blank_sheet(textures.front(), shape.size(), std::ssize(textures), 1);
-  const Coverage whole(shape.size(), [](Point) { return uint8_t{255}; });
-  for (int n = 0; n < std::ssize(textures); ++n) {
-    paste(paint_tile(textures[n], shape, whole, {}), row, {n * shape.size().w, 0});
+bool has_see_through_base(const TerrainSet& set, const Image& bases) {
+  const TileShape shape{{set.iso ? set.tile.w / 2 : set.tile.w, set.tile.h}, set.iso};
+  for (int n = 0; n < std::ssize(set.terrains); ++n) {
+    for (int y = 0; y < set.terrains[n].frames() * set.tile.h; ++y) {
+      for (int x = 0; x < set.tile.w; ++x) {
+        if (shape.contains({x, y % set.tile.h}) && bases.color_at({n * set.tile.w + x, y}).a != 255)
+          return true;
+      }
+    }
   }
-  return row;
+  return false;
 }
 
 Image stacked_sheets(const TerrainSet& set, const Image& bases, const std::vector<Image>& sheets) {
   const Size grid = stack_grid(set);
   Image stack = blank_sheet(bases, set.tile, grid.w, grid.h);
-  for (int row = 0; row < stack_row(set, 1); ++row)
-    paste(bases, stack, {-row * stack.width(), row * set.tile.h});
+  for (int row = 0; row < stack_row(set, 1); ++row) {
+    const Image frame = crop(bases, {0, row / stack_base_rows(set) * set.tile.h, bases.width(), set.tile.h});
+    paste(frame, stack, {-(row % stack_base_rows(set)) * stack.width(), row * set.tile.h});
+  }
   for (int n = 0; n < std::ssize(sheets); ++n)
     paste(sheets[n], stack, {0, stack_row(set, n + 1) * set.tile.h});
   return stack;
 }
 
 TerrainSheets terrain_sheets(TerrainSet set, const std::vector<std::string>& names,
-                             const std::vector<Image>& textures, std::vector<SheetRecipe> recipes,
+                             const std::vector<Sprite>& textures, std::vector<SheetRecipe> recipes,
                              Workers& workers) {
-  const TileShape shape{textures[0].size(), set.iso};
-  set.terrains = {{names[0]}};
-  for (size_t n = 1; n < names.size(); ++n) {
-    set.variants = std::max(set.variants, recipes[n - 1].variants);
-    set.terrains.push_back({names[n], names[n] + ".png"});
-  }
+  const TileShape shape{textures[0].frames[0].image.size(), set.iso};
+  for (size_t n = 0; n < names.size(); ++n) set.terrains.push_back(terrain_of(names[n], textures[n], n == 0));
+  for (const SheetRecipe& recipe : recipes) set.variants = std::max(set.variants, recipe.variants);
   limits::check(stack_grid(set).area() * shape.size().area(), limits::image_pixels,
                 "pixels in all the tiles");
-  TerrainSheets made{std::move(set), base_tiles(textures, shape), std::vector<Image>(recipes.size())};
+  TerrainSheets made{set, base_tiles(textures, shape, set.most_frames()), std::vector<Image>(recipes.size())};
+  made.set.see_through = has_see_through_base(set, made.bases);
   workers.for_each(recipes.size(), [&](size_t n) {
     recipes[n].variants = made.set.variants;
-    made.sheets[n] = transition_sheet(textures[n + 1], recipes[n]);
+    made.sheets[n] = animated_sheet(textures[n + 1], recipes[n]);
   });
   return made;
 }

@@ -9,13 +9,14 @@
 
 #include "scanloom/base/workers.hpp"
 #include "scanloom/model/map/terrain_set.hpp"
+#include "scanloom/model/sprite.hpp"
 #include "scanloom/ops/terrain/tile_paint.hpp"
 
 namespace scanloom {
 
-/// The textures on their one palette, with a transparent entry that none of them shows: the palette's own,
+/// The textures' one palette, with a transparent entry that none of them shows: the palette's own,
 /// else the first unused one, if there is one. Nothing when one is not indexed or the palettes differ.
-std::optional<std::vector<Image>> on_shared_palette(std::vector<Image> textures);
+std::optional<Palette> palette_for_tiles(const std::vector<Sprite>& textures);
 
 /// How one terrain's sheet, or one road's, is made.
 struct SheetRecipe {
@@ -35,9 +36,8 @@ uint64_t terrain_seed(uint64_t seed, std::string_view name);
 /// The layout's grid of tiles, once for each variant. The texture is as paint_tile takes it.
 Image transition_sheet(const Image& texture, const SheetRecipe& recipe);
 
-/// One whole tile of each texture, in a row.
-Image base_tiles(const std::vector<Image>& textures, TileShape shape);
-
+/// Whether any of the terrains' whole tiles has a pixel that is not opaque.
+bool has_see_through_base(const TerrainSet& set, const Image& bases);
 /// The base tiles, wrapped to the sheets' width, above every sheet in order.
 Image stacked_sheets(const TerrainSet& set, const Image& bases, const std::vector<Image>& sheets);
 
@@ -49,9 +49,10 @@ struct TerrainSheets {
   std::vector<Image> sheets = {};
 };
 
-/// Fills `set` with a terrain for each name and texture, and draws them. The lowest has no recipe.
+/// Fills `set` with a terrain for each name and texture, and draws them. A texture is the frames of one file.
+/// The lowest has no recipe.
 TerrainSheets terrain_sheets(TerrainSet set, const std::vector<std::string>& names,
-                             const std::vector<Image>& textures, std::vector<SheetRecipe> recipes,
+                             const std::vector<Sprite>& textures, std::vector<SheetRecipe> recipes,
                              Workers& workers);
 
 }  // namespace scanloom

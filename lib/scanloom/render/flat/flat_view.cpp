@@ -9,6 +9,7 @@
 
 #include "scanloom/base/error.hpp"
 #include "scanloom/base/limits.hpp"
+#include "scanloom/model/common_palette.hpp"
 #include "scanloom/model/json_values.hpp"
 #include "scanloom/model/pixels.hpp"
 #include "scanloom/model/rows.hpp"
@@ -70,10 +71,11 @@ std::string palette_breaking_part(const std::vector<const Texture*>& textures) {
     if (texture->palette().colors.empty()) return texture->file() + " is not indexed";
     if (texture->alpha_kind() == AlphaKind::translucent) return texture->file() + " is translucent";
     if (!same_entries(texture->palette(), textures.front()->palette())) {
-      return texture->file() + " and " + textures.front()->file() + " have different palettes";
+      return fmt::format("{} and {} have different palettes: {}", texture->file(), textures.front()->file(),
+                         palette_difference(texture->palette(), textures.front()->palette()));
     }
   }
-  return "no palette is shared by all its parts";
+  return "it draws no indexed part, and names no palette";
 }
 
 std::array<bool, limits::palette_colors> indices_drawn_by(const std::vector<const Texture*>& textures) {

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "scanloom/base/text.hpp"
+
 namespace scanloom {
 
 void check_promised_size(Size size, uint64_t needed, size_t available, size_t best_ratio,
@@ -28,6 +30,12 @@ void check_indices(const Image& image, int top) {
   throw Error(
       fmt::format("index {} is past the end of the palette, which has {} entries", indices[at], entries))
       .at(fmt::format("pixel {},{}", at % image.width(), top + at / image.width()));
+}
+
+void check_has_frame(int frame, int64_t count) {
+  if (frame < count) return;
+  throw Error(fmt::format("there is no frame {}: it has {}", frame, counted(count, "frame")))
+      .hint("frames count from 0");
 }
 
 void check_side_fits(Size size, int most, std::string_view format) {

@@ -16,6 +16,9 @@ void check_promised_size(Size size, uint64_t needed, size_t available, size_t be
 /// Throws at the first pixel whose index has no entry. `top` is the first row's number, for the message.
 void check_indices(const Image& image, int top = 0);
 
+/// Throws unless a file of `count` frames has this one.
+void check_has_frame(int frame, int64_t count);
+
 /// Throws when a side is longer than a file of `format` can state.
 void check_side_fits(Size size, int most, std::string_view format);
 

@@ -18,17 +18,21 @@ void unmask_channel(ByteView rows, size_t stride, int bytes, uint32_t mask, Imag
     throw Error(
         fmt::format("the channel mask {:#x} is not a run of bits in a {}-bit pixel", mask, 8 * bytes));
   }
-  const int channels = image.layout().channels();
+  const size_t step = image.layout().pixel_bytes();
+  const bool wide = image.depth() == 16;
+  const uint64_t full = wide ? 65535 : 255;
   const int first_byte = shift / 8;
   const int end_byte = (31 - std::countl_zero(mask)) / 8 + 1;
   for (int y = 0; y < image.height(); ++y) {
     const uint8_t* in = &rows[y * stride];
-    uint8_t* out = image.row(y).data() + channel;
-    for (int x = 0, width = image.width(); x < width; ++x, in += bytes) {
+    uint8_t* out = image.row(y).data() + channel * image.depth() / 8;
+    for (int x = 0, width = image.width(); x < width; ++x, in += bytes, out += step) {
       uint32_t pixel = 0;
       for (int i = first_byte; i < end_byte; ++i) pixel |= uint32_t{in[i]} << (8 * i);
       const uint64_t value = pixel >> shift & most;
-      out[x * channels] = static_cast<uint8_t>(most == 255 ? value : (value * 255 + most / 2) / most);
+      const uint64_t sample = most == full ? value : (value * full + most / 2) / most;
+      out[0] = static_cast<uint8_t>(wide ? sample >> 8 : sample);
+      if (wide) out[1] = static_cast<uint8_t>(sample);
     }
   }
 }
@@ -39,7 +43,7 @@ Image unmask_pixels(ByteView rows, size_t stride, Size size, const PixelMasks& m
   const int colors = masks.grey ? 1 : 3;
   const PixelKind opaque = masks.grey ? PixelKind::grey : PixelKind::rgb;
   const PixelKind with_alpha = masks.grey ? PixelKind::grey_alpha : PixelKind::rgba;
-  Image image({size, masks.alpha != 0 ? with_alpha : opaque});
+  Image image({size, masks.alpha != 0 ? with_alpha : opaque, masks.depth});
   for (int channel = 0; channel < colors; ++channel) {
     unmask_channel(rows, stride, masks.bytes, masks.color.at(channel), image, channel);
   }

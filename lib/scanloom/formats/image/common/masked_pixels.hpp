@@ -16,12 +16,14 @@ struct PixelMasks {
   /// 0 when the pixels are opaque.
   uint32_t alpha = 0;
   bool grey = false;
+  /// Of the result: 8 or 16.
+  int depth = 8;
 };
 
 constexpr std::array<uint32_t, 3> masks_555{0x7C00, 0x3E0, 0x1F};
 
-/// Scales each channel to 8 bits. `rows` holds all of them, `stride` bytes apart. A mask with a gap in it, or
-/// outside the pixel, is an Error.
+/// Scales each channel to that depth. `rows` holds all of them, `stride` bytes apart. A mask with a gap in
+/// it, or outside the pixel, is an Error.
 Image unmask_pixels(ByteView rows, size_t stride, Size size, const PixelMasks& masks);
 
 /// Divides the colours of an 8-bit picture by its alpha, if it has any. `matte` is the level that they were

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <variant>
 
 #include "scanloom/formats/image/common/image_checks.hpp"
@@ -23,7 +24,9 @@ enum DdsPixelFlag : uint32_t {
 constexpr uint32_t dds_cube_or_volume = 0x200 | 0x200000;
 
 struct DdsIndexed {};
-using DdsEncoding = std::variant<DdsIndexed, PixelMasks, BlockCodec>;
+/// Red, green, blue and alpha at 16 bits each.
+struct DdsWideRgba {};
+using DdsEncoding = std::variant<DdsIndexed, DdsWideRgba, PixelMasks, BlockCodec>;
 
 struct DdsHeader {
   Size size;
@@ -40,9 +43,12 @@ DdsEncoding dxgi_encoding(uint32_t format) {
   if (within(79, 81)) return format == 81 ? BlockCodec::bc4_signed : BlockCodec::bc4;
   if (within(82, 84)) return format == 84 ? BlockCodec::bc5_signed : BlockCodec::bc5;
   if (within(97, 99)) return BlockCodec::bc7;
+  if (format == 11) return DdsWideRgba{};
   if (within(23, 24)) return PixelMasks{4, {0x3FF, 0xFFC00, 0x3FF00000}, 0xC0000000};
   if (within(27, 29)) return PixelMasks{4, {0xFF, 0xFF00, 0xFF0000}, 0xFF000000};
+  if (format == 35) return PixelMasks{4, {0xFFFF, 0xFFFF0000, 0}, 0, false, 16};
   if (within(48, 49)) return PixelMasks{2, {0xFF, 0xFF00, 0}};
+  if (format == 53 || within(55, 57)) return PixelMasks{2, {0xFFFF}, 0, true, 16};
   if (within(60, 61)) return PixelMasks{1, {0xFF}, 0, true};
   if (format == 65) return PixelMasks{1, {0}, 0xFF, true};
   if (format == 85) return PixelMasks{2, {0xF800, 0x7E0, 0x1F}};
@@ -53,7 +59,11 @@ DdsEncoding dxgi_encoding(uint32_t format) {
   throw unsupported(within(94, 96) ? "BC6H compression" : fmt::format("DXGI format {}", format));
 }
 
-BlockCodec dds_codec_of(ByteView letters) {
+DdsEncoding dds_encoding_of(ByteView letters) {
+  // In place of letters there may be the number of a Direct3D format.
+  const uint32_t number = ByteReader(letters).u32();
+  if (number == 36) return DdsWideRgba{};
+  if (number == 81) return PixelMasks{2, {0xFFFF}, 0, true, 16};
   const std::string_view code = as_text(letters);
   if (code == "DXT1") return BlockCodec::bc1;
   if (code == "DXT2" || code == "DXT3") return BlockCodec::bc2;
@@ -64,7 +74,7 @@ BlockCodec dds_codec_of(ByteView letters) {
   if (code == "BC5S") return BlockCodec::bc5_signed;
   const bool printable = std::ranges::all_of(code, [](char c) { return c >= ' ' && c <= '~'; });
   throw unsupported(printable ? fmt::format("the DDS format {}", code)
-                              : fmt::format("Direct3D format {}", ByteReader(letters).u32()));
+                              : fmt::format("Direct3D format {}", number));
 }
 
 DdsEncoding read_dds_masks(ByteReader& in, uint32_t flags) {
@@ -73,12 +83,15 @@ DdsEncoding read_dds_masks(ByteReader& in, uint32_t flags) {
   if ((flags & (dds_rgb | dds_luminance | dds_alpha_only)) == 0 || bits == 0 || bits > 32 || bits % 8 != 0) {
     throw unsupported(fmt::format("a DDS of {} bits a pixel with the format flags {:#x}", bits, flags));
   }
-  PixelMasks masks{
-      static_cast<int>(bits / 8), {in.u32(), in.u32(), in.u32()}, in.u32(), (flags & dds_rgb) == 0};
+  PixelMasks masks{static_cast<int>(bits / 8), {in.u32(), in.u32(), in.u32()}, in.u32()};
+  // Exporters also mark grey as RGB, with one mask or three equal ones.
+  const auto [red, green, blue] = masks.color;
+  masks.grey = (flags & dds_rgb) == 0 || (green == blue && (green == 0 || green == red));
   if ((flags & (dds_has_alpha | dds_alpha_only)) == 0) masks.alpha = 0;
   // Pillow gives grey pictures the masks of a 32-bit pixel.
-  if ((flags & dds_luminance) != 0 && bits == 8 && masks.alpha == 0) masks.color = {0xFF};
+  if ((flags & dds_luminance) != 0 && bits == 8 && masks.alpha == 0) masks = {1, {0xFF}, 0, true};
   if ((flags & dds_luminance) != 0 && bits == 16 && masks.alpha > 0xFFFF) masks = {2, {0xFF}, 0xFF00, true};
+  if (std::popcount(masks.color[0]) >= 16) masks.depth = 16;
   return masks;
 }
 
@@ -107,7 +120,7 @@ DdsHeader read_dds_header(ByteReader& in) {
   if (as_text(code) == "DX10") {
     read_dx10_header(in, header);
   } else {
-    header.encoding = dds_codec_of(code);
+    header.encoding = dds_encoding_of(code);
     header.premultiplied = as_text(code) == "DXT2" || as_text(code) == "DXT4";
   }
   return header;
@@ -120,6 +133,13 @@ Image read_dds_surface(ByteReader& in, const DdsHeader& header) {
   if (const auto* masks = std::get_if<PixelMasks>(&header.encoding)) {
     check_promised_size(size, size.area() * masks->bytes, in.remaining());
     return unmask_pixels(in.rest(), static_cast<size_t>(size.w) * masks->bytes, size, *masks);
+  }
+  if (std::holds_alternative<DdsWideRgba>(header.encoding)) {
+    check_promised_size(size, size.area() * 8, in.remaining());
+    Image image({size, PixelKind::rgba, 16});
+    const std::span<uint8_t> samples = image.bytes();
+    for (size_t at = 0; at < samples.size(); ++at) samples[at] = in.rest()[at ^ 1];
+    return image;
   }
   Palette palette{std::vector<Rgba>(limits::palette_colors)};
   for (Rgba& color : palette.colors) color = {in.u8(), in.u8(), in.u8(), in.u8()};
@@ -137,6 +157,7 @@ Image decode_dds(ByteView file, Diagnostics& diagnostics) {
   ByteReader in(file);
   const DdsHeader header = read_dds_header(in);
   Image image = read_dds_surface(in, header);
+  if (header.premultiplied && image.depth() == 16) throw unsupported("premultiplied alpha at 16 bits");
   if (header.premultiplied) unpremultiply(image);
   if (header.several_surfaces)
     diagnostics.warn("only the first surface of a cube map, volume or array is read");

@@ -8,6 +8,7 @@
 #include <optional>
 
 #include "scanloom/base/byte_io.hpp"
+#include "scanloom/base/text.hpp"
 #include "scanloom/formats/image/common/image_checks.hpp"
 #include "scanloom/formats/image/gif/gif.hpp"
 #include "scanloom/model/grid.hpp"
@@ -93,10 +94,18 @@ void paint_gif_patch(const GifPatch& patch, GifInk number, Grid<GifInk>& screen)
   }
 }
 
-void clear_gif_patch(const GifPatch& patch, Grid<GifInk>& screen) {
+/// What lies under a patch, to be put back after it.
+Grid<GifInk> inks_under(const GifPatch& patch, const Grid<GifInk>& screen) {
   const Rect area = intersect(patch.area(), Rect::of(screen.size()));
-  for (int y = area.y; y < area.bottom(); ++y)
-    std::ranges::fill(screen.row(y).subspan(area.x, area.w), gif_no_ink);
+  Grid<GifInk> under(area.size(), gif_no_ink);
+  for (int y = 0; y < area.h && patch.disposal == GifDisposal::restore; ++y)
+    std::ranges::copy(screen.row(area.y + y).subspan(area.x, area.w), under.row(y).begin());
+  return under;
+}
+
+void put_inks_back(const Grid<GifInk>& under, Point corner, Grid<GifInk>& screen) {
+  for (int y = 0; y < under.height(); ++y)
+    std::ranges::copy(under.row(y), screen.row(corner.y + y).begin() + corner.x);
 }
 
 Image gif_screen_colors(const Grid<GifInk>& screen, const GifPalettes& palettes) {
@@ -124,25 +133,25 @@ Image gif_screen_image(const Grid<GifInk>& screen, GifInk number, GifPalettes& p
   return image;
 }
 
-/// The screen after each patch. A frame is indexed unless it mixes palettes, or has no index to spare for its
-/// transparent pixels. Frames of one palette get the same transparent index.
-std::vector<Frame> play_gif_patches(const std::vector<GifPatch>& patches, Size screen) {
+/// The screen after each patch from `first` on. A frame is indexed unless it mixes palettes, or has no index
+/// to spare for its transparent pixels. Frames of one palette get the same transparent index.
+std::vector<Frame> play_gif_patches(const std::vector<GifPatch>& patches, Size screen, size_t first) {
   GifPalettes palettes = survey_gif_palettes(patches);
   std::ranges::for_each(palettes.uses, mark_named_transparent);
   Grid<GifInk> inks(screen, gif_no_ink);
-  Grid<GifInk> before;
   std::vector<Frame> frames;
-  for (const GifPatch& patch : patches) {
-    const GifInk number = palettes.number_of_patch[frames.size()];
-    if (patch.disposal == GifDisposal::restore) before = inks;
+  for (size_t i = 0; i < patches.size(); ++i) {
+    const GifPatch& patch = patches[i];
+    const GifInk number = palettes.number_of_patch[i];
+    const bool stays = patch.disposal != GifDisposal::restore && patch.disposal != GifDisposal::clear;
+    const Grid<GifInk> under = stays ? Grid<GifInk>() : inks_under(patch, inks);
     paint_gif_patch(patch, number, inks);
-    frames.push_back({gif_screen_image(inks, number, palettes), patch.duration});
-    if (patch.disposal == GifDisposal::restore) inks = before;
-    if (patch.disposal == GifDisposal::clear) clear_gif_patch(patch, inks);
+    if (i >= first) frames.push_back({gif_screen_image(inks, number, palettes), patch.duration});
+    put_inks_back(under, patch.corner, inks);
   }
   for (size_t i = 0; i < frames.size(); ++i) {
     if (frames[i].image.indexed())
-      frames[i].image.palette() = palettes.uses[palettes.number_of_patch[i]].palette;
+      frames[i].image.palette() = palettes.uses[palettes.number_of_patch[first + i]].palette;
   }
   return frames;
 }
@@ -161,6 +170,12 @@ class GifSource {
 
   [[nodiscard]] GifFileType* gif() const { return gif_.get(); }
   [[nodiscard]] size_t remaining() const { return in_.remaining(); }
+  /// Passes the zeros that some encoders leave between blocks, and says whether the file goes on.
+  bool find_block() {
+    while (in_.remaining() > 0 && in_.rest()[0] == 0) in_.skip(1);
+    return in_.remaining() > 0;
+  }
+
   void check(int result) const {
     if (result == GIF_ERROR) throw failure(gif_->Error);
   }
@@ -191,19 +206,38 @@ class GifSource {
   std::unique_ptr<GifFileType, Closer> gif_;
 };
 
-/// A graphic control applies to the next image, and goes into `next`. Other extensions are skipped.
-void read_gif_extension(const GifSource& source, GifPatch& next) {
+struct GifContent {
+  std::vector<GifPatch> patches;
+  /// What a graphic control has said of the image to come.
+  std::optional<GifPatch> next;
+  int plays = 1;
+};
+
+/// A block starts with its length.
+std::string_view gif_block_text(const GifByteType* block) {
+  return block == nullptr ? "" : as_text({block + 1, block[0]});
+}
+
+void read_gif_extension(const GifSource& source, GifContent& content) {
   int code = 0;
   GifByteType* block = nullptr;
   source.check(DGifGetExtension(source.gif(), &code, &block));
   GraphicsControlBlock control{};
   if (code == GRAPHICS_EXT_FUNC_CODE && block != nullptr) {
     source.check(DGifExtensionToGCB(block[0], block + 1, &control));
+    GifPatch& next = content.next ? *content.next : content.next.emplace();
     next.duration = control.DelayTime * 10;
     next.disposal = static_cast<GifDisposal>(control.DisposalMode);
     if (control.TransparentColor != NO_TRANSPARENT_COLOR) next.transparent = control.TransparentColor;
   }
-  while (block != nullptr) source.check(DGifGetExtensionNext(source.gif(), &block));
+  const bool loops = code == APPLICATION_EXT_FUNC_CODE &&
+                     (gif_block_text(block) == "NETSCAPE2.0" || gif_block_text(block) == "ANIMEXTS1.0");
+  while (block != nullptr) {
+    source.check(DGifGetExtensionNext(source.gif(), &block));
+    if (!loops || block == nullptr || block[0] < 3 || block[1] != 1) continue;
+    const int again = block[2] | block[3] << 8;
+    content.plays = again == 0 ? 0 : again + 1;
+  }
 }
 
 /// Files often name a transparent index past their palette's end.
@@ -238,40 +272,51 @@ void read_gif_image(const GifSource& source, GifPatch& patch, int64_t& pixels) {
   check_indices(patch.image);
 }
 
-std::vector<GifPatch> read_gif_patches(const GifSource& source) {
-  std::vector<GifPatch> patches;
-  GifPatch next;
+/// Stops after `most` images.
+GifContent read_gif_content(GifSource& source, size_t most, Diagnostics& diagnostics) {
+  GifContent content;
+  std::vector<GifPatch>& patches = content.patches;
   int64_t pixels = 0;
-  for (GifRecordType type{}; type != TERMINATE_RECORD_TYPE;) {
+  for (GifRecordType type{}; type != TERMINATE_RECORD_TYPE && patches.size() < most;) {
+    if (!source.find_block() && !patches.empty() && !content.next) {
+      diagnostics.warn(fmt::format("the GIF ends after {} with no trailer; if it has more, copy it again",
+                                   counted(std::ssize(patches), "frame")));
+      break;
+    }
     source.check(DGifGetRecordType(source.gif(), &type));
-    if (type == EXTENSION_RECORD_TYPE) read_gif_extension(source, next);
+    if (type == EXTENSION_RECORD_TYPE) read_gif_extension(source, content);
     if (type != IMAGE_DESC_RECORD_TYPE) continue;
     limits::check(std::ssize(patches) + 1, limits::frames, "frames");
+    GifPatch& patch = patches.emplace_back(std::exchange(content.next, {}).value_or(GifPatch{}));
     try {
-      read_gif_image(source, next, pixels);
+      read_gif_image(source, patch, pixels);
     } catch (const Error& error) {
-      throw error.at(fmt::format("frame {}", patches.size()));
+      throw error.at(fmt::format("frame {}", patches.size() - 1));
     }
-    patches.push_back(std::exchange(next, {}));
   }
   if (patches.empty()) throw Error("the GIF holds no image");
-  return patches;
+  return content;
 }
 
 }  // namespace
 
-Sprite decode_gif(ByteView file, Diagnostics& diagnostics) {
+Sprite decode_gif(ByteView file, Diagnostics& diagnostics, std::optional<int> frame) {
   GifSource source(file);
-  const std::vector<GifPatch> patches = read_gif_patches(source);
+  const GifContent content = read_gif_content(source, frame ? *frame + 1 : SIZE_MAX, diagnostics);
+  const std::vector<GifPatch>& patches = content.patches;
+  const int first = frame.value_or(0);
+  check_has_frame(first, std::ssize(patches));
   Rect screen{0, 0, source.gif()->SWidth, source.gif()->SHeight};
   if (screen.empty()) screen = {0, 0, patches.front().area().right(), patches.front().area().bottom()};
   limits::check_image_size(screen.w, screen.h);
-  limits::check(screen.size().area() * std::ssize(patches), limits::image_pixels, "pixels in all frames");
+  limits::check(screen.size().area() * (std::ssize(patches) - first), limits::image_pixels,
+                "pixels in all frames");
   if (!std::ranges::all_of(patches, [&](const GifPatch& patch) { return screen.contains(patch.area()); })) {
     diagnostics.warn(
         fmt::format("a frame reaches outside the {}x{} screen, and is cut off", screen.w, screen.h));
   }
-  return {play_gif_patches(patches, screen.size())};
+  return {
+      play_gif_patches(patches, screen.size(), first), {}, patches.size() - first > 1 ? content.plays : 0};
 }
 
 }  // namespace scanloom

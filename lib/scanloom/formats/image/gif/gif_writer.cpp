@@ -50,11 +50,12 @@ int gif_transparent_index(const Palette& palette) {
                                        : static_cast<int>(found - palette.colors.begin());
 }
 
-void write_gif_loop(GifFileType* gif) {
-  constexpr std::array<uint8_t, 3> for_ever{1, 0, 0};
+void write_gif_loop(GifFileType* gif, int plays) {
+  const int again = std::max(plays - 1, 0);
+  const std::array<uint8_t, 3> loop{1, static_cast<uint8_t>(again), static_cast<uint8_t>(again >> 8)};
   check_gif_write(EGifPutExtensionLeader(gif, APPLICATION_EXT_FUNC_CODE));
   check_gif_write(EGifPutExtensionBlock(gif, 11, "NETSCAPE2.0"));
-  check_gif_write(EGifPutExtensionBlock(gif, for_ever.size(), for_ever.data()));
+  check_gif_write(EGifPutExtensionBlock(gif, loop.size(), loop.data()));
   check_gif_write(EGifPutExtensionTrailer(gif));
 }
 
@@ -119,7 +120,8 @@ std::vector<int> gif_delays(const std::vector<Frame>& frames) {
 
 }  // namespace
 
-Bytes encode_gif(const std::vector<Frame>& frames) {
+Bytes encode_gif(const Sprite& sprite) {
+  const std::vector<Frame>& frames = sprite.frames;
   Rect screen;
   for (const Frame& frame : frames) {
     if (!frame.image.indexed()) throw Error("a GIF holds indexed pictures only").hint("give a palette");
@@ -138,7 +140,7 @@ Bytes encode_gif(const std::vector<Frame>& frames) {
   EGifSetGifVersion(gif.get(), true);
   check_gif_write(
       EGifPutScreenDesc(gif.get(), screen.w, screen.h, 8, std::max(gif_transparent_index(palette), 0), &map));
-  if (frames.size() > 1) write_gif_loop(gif.get());
+  if (frames.size() > 1 && sprite.plays != 1) write_gif_loop(gif.get(), sprite.plays);
   const bool patches = can_patch_gif_frames(frames);
   for (size_t i = 0; i < frames.size(); ++i) {
     const Image& image = frames[i].image;

@@ -252,7 +252,7 @@ void read_jpeg_exif(ByteReader in, JpegState& state, Diagnostics& diagnostics) {
 }
 
 /// Checks every segment, and gives the orientation.
-RowOrder check_jpeg(ByteView file, Diagnostics& diagnostics) {
+RowOrder check_jpeg(ByteView file, Diagnostics& diagnostics, bool as_stored) {
   ByteReader in(file);
   in.skip(2);
   JpegState state;
@@ -267,7 +267,7 @@ RowOrder check_jpeg(ByteView file, Diagnostics& diagnostics) {
       check_jpeg_scan(read_jpeg_scan_header(segment, state), in, state);
     } else if (marker == jpeg_interval) {
       state.restart_interval = segment.u16_big();
-    } else if (marker == jpeg_exif) {
+    } else if (marker == jpeg_exif && !as_stored) {
       read_jpeg_exif(segment, state, diagnostics);
     }
   }
@@ -279,8 +279,8 @@ RowOrder check_jpeg(ByteView file, Diagnostics& diagnostics) {
 
 }  // namespace
 
-Image decode_jpeg(ByteView file, Diagnostics& diagnostics) {
-  const RowOrder order = check_jpeg(file, diagnostics);
+Image decode_jpeg(ByteView file, Diagnostics& diagnostics, bool as_stored) {
+  const RowOrder order = check_jpeg(file, diagnostics, as_stored);
   return upright(stb_decode_jpeg(file), order);
 }
 

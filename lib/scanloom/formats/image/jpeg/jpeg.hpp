@@ -12,8 +12,8 @@
 
 namespace scanloom {
 
-/// Grey or RGB, turned as its EXIF orientation says.
-Image decode_jpeg(ByteView file, Diagnostics& diagnostics);
+/// Grey or RGB, turned as its EXIF orientation says unless `as_stored`.
+Image decode_jpeg(ByteView file, Diagnostics& diagnostics, bool as_stored = false);
 /// Alpha is left out. `quality` is from 1 to 100.
 Bytes encode_jpeg(const Image& image, int quality);
 

@@ -106,7 +106,7 @@ Projection read_tiled_projection(const TiledNode& root) {
   stagger = {root.choice("staggeraxis", {"y", "x"}) == 1, root.choice("staggerindex", {"odd", "even"}) == 1};
   if (projection.kind == ProjectionKind::hexagonal)
     stagger.side =
-        root.integer_or("hexsidelength", 0, 0, stagger.columns ? projection.box().w : projection.box().h);
+        root.integer_or("hexsidelength", 0, 0, stagger.columns ? projection.tile.w : projection.tile.h);
   return projection;
 }
 

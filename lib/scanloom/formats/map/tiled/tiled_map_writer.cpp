@@ -1,6 +1,10 @@
+#include <fmt/core.h>
+
 #include <cmath>
 
 #include "scanloom/base/base64.hpp"
+#include "scanloom/base/error.hpp"
+#include "scanloom/base/limits.hpp"
 #include "scanloom/formats/deflate.hpp"
 #include "scanloom/formats/map/tiled/tiled_dialect.hpp"
 
@@ -16,7 +20,7 @@ Json tiled_number(double value) {
 
 class TiledMapWriter {
  public:
-  explicit TiledMapWriter(TiledDialect dialect) : dialect_(dialect) {}
+  TiledMapWriter(TiledDialect dialect, bool compressed) : dialect_(dialect), compressed_(compressed) {}
 
   void add_map(TiledElement& root, const TileMap& map) {
     add_grid(root, map);
@@ -91,29 +95,46 @@ class TiledMapWriter {
     if (layer.repeat_y) element.set("repeaty", true);
   }
 
-  static std::string packed_cells(const Grid<Gid>& block) {
-    const ByteView bytes(reinterpret_cast<const uint8_t*>(block.cells().data()), block.cells().size_bytes());
-    return encode_base64(deflate_bytes(bytes, tiled_layer_deflate_level));
+  /// Plain numbers take a line for each row.
+  void set_cells(TiledElement& element, const Grid<Gid>& block) const {
+    if (compressed_) {
+      const ByteView bytes(reinterpret_cast<const uint8_t*>(block.cells().data()),
+                           block.cells().size_bytes());
+      element.data = encode_base64(deflate_bytes(bytes, tiled_layer_deflate_level));
+      return;
+    }
+    std::string text;
+    for (int y = 0; y < block.height(); ++y) {
+      text += dialect_.xml ? "\n" : "\n        ";
+      for (const Gid gid : block.row(y)) text.append(std::to_string(gid)).push_back(',');
+    }
+    if (text.ends_with(',')) text.pop_back();
+    if (dialect_.xml) {
+      element.data = text + "\n";
+    } else {
+      element.set("data", Json::Verbatim{"[" + text + "]"});
+    }
   }
 
   void add_cells(TiledElement& layer, const Cells& cells, const TileMap& map) const {
     set_tiled_size(layer, "", map.size);
     if (dialect_.xml) layer.add({"data"});
     TiledElement& data = dialect_.xml ? layer.children.back() : layer;
-    data.set("encoding", "base64");
-    data.set("compression", "zlib");
+    if (compressed_ || dialect_.xml) data.set("encoding", compressed_ ? "base64" : "csv");
+    if (compressed_) data.set("compression", "zlib");
     if (!map.infinite) {
       Grid<Gid> grid(map.size);
       for (int y = 0; y < map.size.h; ++y) {
         for (int x = 0; x < map.size.w; ++x) grid[{x, y}] = cells.at({x, y});
       }
-      data.data = packed_cells(grid);
+      set_cells(data, grid);
       return;
     }
     dialect_.start_lists(data, {"chunks"});
     cells.for_each_block([&](Point corner, const Grid<Gid>& block) {
-      data.add({.tag = "chunk", .key = "chunks", .data = packed_cells(block)});
+      data.add({"chunk", "chunks"});
       set_tiled_rect(data.children.back(), Rect::at(corner, block.size()));
+      set_cells(data.children.back(), block);
     });
   }
 
@@ -142,17 +163,24 @@ class TiledMapWriter {
   }
 
   TiledDialect dialect_;
+  bool compressed_;
   int next_layer_ = 1;
   int next_object_ = 1;
 };
 
 }  // namespace
 
-std::string encode_tiled_map(const TileMap& map, TiledSyntax syntax) {
+std::string encode_tiled_map(const TileMap& map, TiledSyntax syntax, bool compressed) {
   const TiledDialect dialect(syntax);
   TiledElement root = dialect.document("map");
-  TiledMapWriter(dialect).add_map(root, map);
-  return dialect.text(root);
+  TiledMapWriter(dialect, compressed).add_map(root, map);
+  std::string text = dialect.text(root);
+  if (!dialect.xml && std::ssize(text) > limits::json_bytes) {
+    throw Error(
+        fmt::format("the map takes {} bytes of JSON, over the limit of {}", text.size(), limits::json_bytes))
+        .hint("compress its layers with --layer-data zlib");
+  }
+  return text;
 }
 
 }  // namespace scanloom

@@ -1,5 +1,6 @@
 // Custom properties. XML has <property name type value>, with long text as the content, a class's members as
-// nested <properties> and a list's as <item>s. JSON has an array of {name, type, value}.
+// nested <properties> and a list's as <item>s. JSON has an array of {name, type, value}, where a class's
+// value is an object of bare values and a list's an array of {type, value}.
 
 #include "scanloom/base/text.hpp"
 #include "scanloom/formats/map/tiled/tiled_parts.hpp"
@@ -23,13 +24,30 @@ Json xml_property_value(const TiledNode& node) {
   return text;
 }
 
+/// The value without the types that wrap the items of its lists.
+Json json_property_value(const Json& value) {
+  if (const auto* members = value.get_if<Json::Object>()) {
+    Json bare = Json::object();
+    for (const Json::Member& member : *members) bare.add(member.key, json_property_value(member.value));
+    return bare;
+  }
+  const auto* items = value.get_if<Json::Array>();
+  if (items == nullptr) return value;
+  Json bare = Json::array();
+  for (const Json& item : *items) {
+    const Json* wrapped = item.find("type") != nullptr ? item.find("value") : nullptr;
+    bare.push(json_property_value(wrapped != nullptr ? *wrapped : item));
+  }
+  return bare;
+}
+
 Property read_tiled_property(const TiledNode& node) {
   Property property{node.text("name"), {}, node.text("type"), node.text("propertytype")};
   if (property.type != "color" && property.type != "file" && property.type != "object") property.type.clear();
   if (node.is_xml()) {
     property.value = xml_property_value(node);
   } else if (const std::optional<TiledNode> value = node.child("value")) {
-    property.value = value->json().value();
+    property.value = json_property_value(value->json().value());
   }
   return property;
 }

@@ -28,8 +28,8 @@ int tiled_tile_id(const TiledNode& node) {
                                                      : node.integer("id", 0, highest_tile_id);
 }
 
-Tile read_tiled_tile(const TiledNode& node) {
-  Tile tile{tiled_tile_id(node), read_tiled_image(node)};
+void read_tile_parts(const TiledNode& node, Tile& tile) {
+  tile.image = read_tiled_image(node);
   tile.area = Rect::at(
       {node.integer_or("x", 0, 0, limits::image_side), node.integer_or("y", 0, 0, limits::image_side)},
       tiled_image_size(node, "width", "height"));
@@ -40,6 +40,15 @@ Tile read_tiled_tile(const TiledNode& node) {
   }
   limits::check(std::ssize(tile.animation), limits::frames, "frames of one tile");
   tile.properties = read_tiled_properties(node);
+}
+
+Tile read_tiled_tile(const TiledNode& node) {
+  Tile tile{tiled_tile_id(node)};
+  try {
+    read_tile_parts(node, tile);
+  } catch (const Error& error) {
+    tile.fault = error;
+  }
   return tile;
 }
 
@@ -47,8 +56,11 @@ std::vector<Tile> read_tiled_tiles(const TiledNode& tileset) {
   std::vector<Tile> tiles;
   for (const TiledNode& node : tileset.children("tiles", "tile")) tiles.push_back(read_tiled_tile(node));
   std::ranges::sort(tiles, {}, &Tile::id);
-  if (const auto twice = std::ranges::adjacent_find(tiles, {}, &Tile::id); twice != tiles.end())
-    throw tileset.placed(Error(fmt::format("tile {} is described twice", twice->id)).hint("keep one"));
+  for (size_t i = 1; i < tiles.size(); ++i) {
+    if (tiles[i - 1].id != tiles[i].id) continue;
+    tiles[i - 1].fault = tiles[i].fault =
+        tileset.placed(Error(fmt::format("tile {} is described twice", tiles[i].id)).hint("keep one"));
+  }
   return tiles;
 }
 

@@ -9,8 +9,9 @@ namespace scanloom {
 /// TMX and TSX, or TMJ and TSJ.
 enum class TiledSyntax { xml, json };
 
-/// A map that Tiled 1.8 and later open. Tile layers are base64 with zlib, and images are given by path.
-std::string encode_tiled_map(const TileMap& map, TiledSyntax syntax);
+/// A map that Tiled 1.8 and later open. Images are given by path. Tile layers are base64 with zlib
+/// when `compressed`, and else CSV or arrays.
+std::string encode_tiled_map(const TileMap& map, TiledSyntax syntax, bool compressed = false);
 std::string encode_tiled_tileset(const Tileset& tileset, TiledSyntax syntax);
 
 }  // namespace scanloom

@@ -45,6 +45,8 @@ ItemOutcome finish_outputs(const Outcome& outcome, const CommonFlags& flags, con
   Diagnostics diagnostics;
   try {
     if (flags.json) warn_of_garbled_name(outcome, diagnostics);
+    if (flags.depfile.empty() && !flags.depfile_target.empty())
+      diagnostics.warn("--depfile-target changes nothing without --depfile");
     if (!flags.depfile.empty() && outcome.status() <= Status::verification_failed) {
       const std::string& target =
           flags.depfile_target.empty() && names_a_file(output) ? output : flags.depfile_target;

@@ -59,8 +59,9 @@ class Browser:
     def reported(self, *methods):
         return [event["params"] for event in self.events if event["method"] in methods]
 
-    def open(self, path, width=1280, height=800):
-        self.call("Emulation.setDeviceMetricsOverride", width=width, height=height, deviceScaleFactor=1, mobile=False)
+    def open(self, path, width=1280, height=800, phone=False):
+        self.call("Emulation.setDeviceMetricsOverride", width=width, height=height, deviceScaleFactor=1, mobile=phone)
+        self.call("Emulation.setTouchEmulationEnabled", enabled=phone)
         self.events.clear()
         self.call("Page.navigate", url=Path(path).absolute().as_uri())
         self.wait_for("location.protocol === 'file:' && document.readyState === 'complete'")
@@ -96,9 +97,19 @@ class Browser:
                       y=rect["y"] + rect["height"] / 2, button="left", clickCount=1)
         self.settle()
 
+    def touch(self, *points):
+        """Puts a finger on the first point, draws it through the others, and lifts it."""
+        for number, (x, y) in enumerate(points):
+            self.call("Input.dispatchTouchEvent", type="touchMove" if number else "touchStart",
+                      touchPoints=[{"x": x, "y": y}])
+            self.settle()
+        self.call("Input.dispatchTouchEvent", type="touchEnd", touchPoints=[])
+        self.settle()
+
     def type(self, keys):
+        """Characters, or a list that may also have names such as Enter."""
         for key in keys:
-            self.call("Input.dispatchKeyEvent", type="keyDown", key=key, text=key)
+            self.call("Input.dispatchKeyEvent", type="keyDown", key=key, text=key if len(key) == 1 else "")
             self.settle()
 
     def screenshot(self, path):

@@ -15,7 +15,7 @@ BINARY = Path(os.environ.get("SCANLOOM", ROOT / "build/bin/scanloom")).absolute(
 def scanloom(*arguments, status=0, **options):
     done = subprocess.run([BINARY, *map(str, arguments)], capture_output=True, text=True, errors="replace",
                           timeout=300, **options)
-    assert done.returncode == status, done.stderr
+    assert status in (None, done.returncode), done.stderr
     return done
 
 

@@ -37,11 +37,15 @@ def test_a_change_fails_until_it_is_accepted():
     assert scanloom("check").stderr == ""
 
 
-def test_it_names_the_sprite_under_the_changed_pixels():
+def test_a_failure_gives_the_source_then_what_is_drawn_there_then_how_to_accept_it():
     project()
     write_image("hero.png", solid(4, 4, BLUE))
-    why = refusal("check", status=1).splitlines()[1]
-    assert why.startswith("  16 pixels at sprite") and why.endswith(", from hero.png")
+    assert refusal("check", status=1).splitlines() == [
+        "scanloom: error: build/shots/title.png: changed after edits to hero.png",
+        "  16 pixels differ within 4x4 at (2,2), by up to 200 levels",
+        "  drawn there now:",
+        "    16 pixels of sprite 0, drawn with hero.png",
+        "  to accept it: scanloom check --update --only shots/title.png"]
 
 
 def test_it_names_the_cells_layer_and_file_of_a_map():
@@ -57,7 +61,7 @@ def test_it_names_the_cells_layer_and_file_of_a_map():
     write("scanloom.json", {"steps": [{"tool": "render", "inputs": "map.tmj", "output": "$out/m.png", "golden": True}]})
     scanloom("check", "--update")
     write_image("art/grass.png", solid(8, 8, (0, 99, 0)))
-    assert "128 pixels at cells (1,1) to (2,1), layer grass, from art/grass.png" in refusal("check", status=1)
+    assert "128 pixels of cells (1,1) to (2,1), layer grass, drawn with art/grass.png" in refusal("check", status=1)
 
 
 def test_new_and_obsolete_goldens_fail_and_other_files_stay():
@@ -117,14 +121,18 @@ def test_a_source_in_the_golden_folder_is_never_deleted():
     ({}, {"golden": False}, "no step is golden"),
     ({"golden": "."}, {}, "a folder of their own"),
     ({"golden": "build"}, {}, "a folder of their own"),
-    ({}, {"output": "golden/a.png"}, "has no place in the golden folder"),
-    ({}, {"output": "$out/a.h", "to": "c"}, "makes no image")])
+    ({}, {"output": "golden/a.png"}, "has no place in the golden folder")])
 def test_a_check_that_could_prove_nothing_is_refused(top, step, message):
     write_image("a.png", solid(2, 2, RED))
     write("scanloom.json", {**top, "steps": [
         {"tool": "convert", "inputs": "a.png", "output": "$out/a.png", "golden": True, **step}]})
     assert message in refusal("check", "--update")
     assert Path("a.png").exists()
+
+
+def test_a_golden_step_has_to_make_a_file():
+    write("scanloom.json", {"steps": [{"tool": "info", "inputs": write_image("a.png", [[RED]]), "golden": True}]})
+    assert "makes no file" in refusal("check")
 
 
 def test_a_stored_project_of_version_1_builds():

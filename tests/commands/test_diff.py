@@ -131,7 +131,8 @@ def test_equal_sprites_differ_in_colour_when_their_palettes_do():
 def test_palettes_compare_by_entry_in_any_format():
     write("a.hex", "000000\nff0000\n00ff00\n")
     compared("a.hex", write("a.gpl", "GIMP Palette\n0 0 0\n255 0 0\n0 255 0\n"), status=0)
-    assert compared("a.hex", write("b.hex", "000000\nff0000\n00fe00\n"))["findings"] == ["entry 2 differs"]
+    assert compared("a.hex", write("b.hex", "000000\nff0000\n00fe00\n"))["findings"] == \
+        ["entry 2 was #00ff00 and is #00fe00"]
     assert compared("a.hex", write("c.hex", "000000\nff0000\n"))["findings"] == ["the number of entries was 3 and is 2"]
     # The same bytes are 6-bit values in one format and 8-bit values in the other.
     assert compared(write("a.pal", bytes([63] * 768)), write("a.act", bytes([63] * 768)))["pixels"] == 256

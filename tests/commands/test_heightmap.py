@@ -251,5 +251,13 @@ def test_raw_heights_in_a_folder_and_those_that_cannot_be_right():
     write("in/b.r16", b"the export of b.png")
     write_image("in/b.png", noise(4, 4))
     assert [entry["name"] for entry in result_of("heightmap", "in", "-o", "out", "--strict")["maps"]] == ["a", "b"]
+    assert "b.r16: skipped" in scanloom("heightmap", "in", "-o", "out").stdout
     assert "no square of 16-bit samples" in refusal("heightmap", "in/b.r16", "-o", "out")
     assert "big-endian" in scanloom("heightmap", write("mac.raw", SURVEY.astype(">u2").tobytes()), "-o", "out").stderr
+
+
+def test_marks_for_missing_data_are_named_and_terraces_are_no_fault():
+    holed = SURVEY.copy()
+    holed[0, 0] = 65535
+    assert "missing data" in scanloom("heightmap", write("a.r16", holed.tobytes()), "-o", "out", "--normalize").stderr
+    scanloom("heightmap", write("b.r16", (SURVEY // 256 * 15000).astype("<u2").tobytes()), "-o", "out", "--strict")

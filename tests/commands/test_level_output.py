@@ -74,3 +74,11 @@ def test_animated_textures_give_animated_tiles(layout):
         stills = [write_image(f"{name}.png", pictures[step % len(pictures)]) for name, pictures in frames.items()]
         assert np.array_equal(picture, next(shots(stills, 0)))
     assert "first of its 2 frames" in scanloom("transitions", "water.gif", "-o", "ways", "--layout", "river").stderr
+
+
+def test_no_two_tilesets_have_one_name():
+    make_terrain(count=2)
+    write("level.json", {"terrain": "terrain/terrain.json", "legend": {"~": "water", ".": "sand"}, "rows": ["~."],
+                         "objects": [{"tileset": "art/sand.png", "cell": [0, 0]}]})
+    scanloom("level", "level.json", "-o", "map.tmj")
+    assert [tileset["name"] for tileset in load_json("map.tmj")["tilesets"]] == ["ground", "sand", "sand 2"]

@@ -138,3 +138,8 @@ def test_a_flag_stays_in_use_while_its_input_is_up_to_date():
     Path("art/b.spr").unlink()
     for _ in range(2):
         assert "steps[0]: --source-palette changes nothing" in scanloom("build").stderr
+
+
+def test_a_format_that_cannot_mark_the_transparent_entry():
+    assert "entry 1 is transparent" in scanloom("palette", act([BLACK, KEY], 1), "-o", "a.hex").stderr
+    scanloom("palette", act([KEY, BLACK], 0), "-o", "a.hex", "--strict")

@@ -25,11 +25,18 @@ def game(tmp_path_factory):
     return folder
 
 
-def test_check_passes_with_a_golden_for_every_picture(game):
+def test_check_passes_with_a_golden_for_every_picture_map_and_atlas(game):
     document = result_of("check", game, "--strict")
     validate(document, "result")
-    assert [result["status"] for result in document["results"]] == ["same"] * len(tree(game / "build/shots"))
-    assert tree(game / "golden/shots").keys() == tree(game / "build/shots").keys()
+    assert [result["status"] for result in document["results"]] == ["same"] * len(tree(game / "golden"))
+    watched = [name for name in tree(game / "build") if name.startswith(("shots/", "maps/", "atlas."))]
+    assert list(tree(game / "golden")) == watched
+
+
+def test_the_record_of_sources_is_up_to_date(game):
+    shutil.copytree(game, "copy")
+    scanloom("check", "copy", "--update")
+    assert tree("copy/golden", hidden=True) == tree(game / "golden", hidden=True)
 
 
 @pytest.mark.skipif(bool(os.environ.get("SCANLOOM_SANITIZE")), reason="the first build has taken the same paths")
@@ -88,4 +95,5 @@ def test_a_redrawn_frame_of_the_walk_fails_the_check(game):
     shutil.copytree(game, "copy")
     shutil.copy("copy/art/hero/walk1.pcx", "copy/art/hero/walk3.pcx")
     results = result_of("check", "copy", status=1)["results"]
-    assert [result["name"] for result in results if result["status"] != "same"] == ["shots/walk.gif"]
+    assert {result["name"]: result["sources"] for result in results if result["status"] != "same"} == dict.fromkeys(
+        ["atlas.json", "atlas.png", "shots/walk.gif"], ["art/hero/walk3.pcx"])

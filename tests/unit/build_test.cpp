@@ -6,7 +6,7 @@
 
 #include "scanloom/formats/image/png/png.hpp"
 #include "scanloom/model/pixels.hpp"
-#include "scanloom/project/check.hpp"
+#include "scanloom/project/check/check.hpp"
 #include "scanloom/project/output_folder.hpp"
 #include "scanloom/workspace/folder_use.hpp"
 #include "unit/memory_files.hpp"

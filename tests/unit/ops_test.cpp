@@ -112,7 +112,8 @@ TEST(Judge, NamesTheEntryOfAPalette) {
   Workers alone;
   const OpenPair files{palette_to_compare({{test_red, test_green}}),
                        palette_to_compare({{test_red, test_blue}})};
-  EXPECT_THAT(judge(files, Compared::palette_entries, {}, 0, alone).findings, ElementsAre("entry 1 differs"));
+  EXPECT_THAT(judge(files, Compared::palette_entries, {}, 0, alone).findings,
+              ElementsAre("entry 1 was #00ff00 and is #0000ff"));
 }
 
 }  // namespace scanloom

@@ -61,6 +61,10 @@ std::string_view file_text(ByteView bytes) {
   if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
     throw Error("the text is UTF-16").hint("save it as UTF-8");
   }
+  return without_bom(text);
+}
+
+std::string_view without_bom(std::string_view text) {
   return text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text;
 }
 
@@ -71,6 +75,10 @@ std::string valid_utf8(std::string_view text) {
 bool is_utf8(std::string_view text) {
   return std::ranges::all_of(as_bytes(text), [](uint8_t byte) { return byte < 128; }) ||
          valid_utf8(text) == text;
+}
+
+bool has_control_bytes(ByteView bytes) {
+  return std::ranges::any_of(bytes, [](uint8_t byte) { return byte < ' ' && (byte < '\t' || byte > '\r'); });
 }
 
 Bytes to_bytes(std::string_view text) {
@@ -168,6 +176,23 @@ std::string suggest(std::string_view word, const std::vector<std::string_view>& 
   return "use one of " +
          join({known.begin(), known.begin() + std::min(std::ssize(known), most_listed)}, ", ") +
          (std::ssize(known) > most_listed ? ", ..." : "");
+}
+
+std::string listed(const std::vector<std::string>& names, size_t most) {
+  if (names.size() <= most) return join(names, ", ");
+  return fmt::format("{} and {} more",
+                     join({names.begin(), names.begin() + static_cast<ptrdiff_t>(most)}, ", "),
+                     names.size() - most);
+}
+
+std::string shell_word(std::string_view word) {
+  const auto is_plain = [](char c) {
+    return is_digit(c) || (lower_letter(c) >= 'a' && lower_letter(c) <= 'z') ||
+           std::string_view("_-./,:=+@").find(c) != std::string_view::npos;
+  };
+  if (!word.empty() && std::ranges::all_of(word, is_plain)) return std::string(word);
+  const std::vector<std::string_view> parts = split(word, '\'');
+  return "'" + join({parts.begin(), parts.end()}, R"('\'')") + "'";
 }
 
 std::string counted(int64_t count, std::string_view noun) {

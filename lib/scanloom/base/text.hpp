@@ -14,10 +14,13 @@ namespace scanloom {
 /// A text file's content without its BOM. UTF-16 is an Error that says to save as UTF-8.
 std::string_view file_text(ByteView bytes);
 
+std::string_view without_bom(std::string_view text);
 /// The text with U+FFFD for whatever is not UTF-8, as JSON and XML hold it.
 std::string valid_utf8(std::string_view text);
 bool is_utf8(std::string_view text);
 
+/// Other than white space.
+bool has_control_bytes(ByteView bytes);
 Bytes to_bytes(std::string_view text);
 
 /// The lines without their LF, CRLF or CR. A final line end starts no new line.
@@ -41,6 +44,11 @@ std::optional<double> parse_number(std::string_view text);
 
 /// A hint for a word that is not in `known`: "did you mean ...?" when one is near, else the list.
 std::string suggest(std::string_view word, const std::vector<std::string_view>& known);
+/// "a", "a, b", or past `most` of them "a, b and 3 more".
+std::string listed(const std::vector<std::string>& names, size_t most);
+/// The word as a POSIX shell takes it: in single quotes when it needs them.
+std::string shell_word(std::string_view word);
+
 /// "1 frame", "2 frames".
 std::string counted(int64_t count, std::string_view noun);
 

@@ -46,6 +46,8 @@ struct Item {
   /// Everything that `run` took from plan(), beyond `name` and the options. A build redoes the item when the
   /// key or a file that `run` read changes. Without a key, also when anything that plan() saw changes.
   std::optional<std::string> key = {};
+  /// The items of the round before whose notes it was planned from; empty for all of them.
+  std::vector<std::string> follows = {};
 };
 
 /// The note of an item that succeeded.
@@ -74,6 +76,9 @@ class Job {
                                            const Grid<uint8_t>& /*changed*/, int /*frame*/) const {
     return {};
   }
+
+  /// The one palette file of all the SPRs that it writes; empty when there is none.
+  [[nodiscard]] virtual std::string spr_palette() const { return ""; }
 
   /// The positional arguments, and `-o` (empty when not given). Both are set before plan().
   std::vector<std::string> inputs;

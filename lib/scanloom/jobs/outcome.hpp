@@ -25,6 +25,8 @@ struct ItemOutcome {
   std::vector<Error> errors = {};
   /// As Diagnostics::needs.
   uint8_t needs = 0;
+  /// As Item::follows.
+  std::vector<std::string> follows = {};
   /// Whether it was carried out now, and not taken from an earlier build or left out by a dry run.
   bool ran = false;
   /// Whether it succeeded and its files were put in place. False for every item of a job that was refused.

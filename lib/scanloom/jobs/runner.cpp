@@ -156,6 +156,7 @@ class JobRun {
       ItemOutcome& outcome = outcome_.items[first + index];
       outcome.name = item.name;
       outcome.round = round;
+      outcome.follows = item.follows;
       outcome.key = item.key ? hash_of(as_bytes(*item.key)) : plan_key;
       bool reused = false;
       if (settings_.reuse) keeping_errors(outcome, [&] { reused = settings_.reuse(outcome); });

@@ -1,17 +1,33 @@
 #pragma once
 
-// Opens images, animations, sprites and palettes alike as frames of rows, ready to be compared.
+// Opens files to be compared: images, animations, sprites and palettes alike as frames of rows, and the rest
+// as data.
 
 #include "scanloom/load/images.hpp"
 #include "scanloom/ops/compare/judge.hpp"
 
 namespace scanloom {
 
-/// Whether a file with this extension is compared when it is found in a folder: an image, or a palette whose
-/// extension means nothing else, so not `.txt` or `.json`.
-bool is_compared_extension(std::string_view extension);
-/// Whether a file of this name is a palette rather than a picture.
-bool names_a_palette(std::string_view path);
+/// How two files are compared.
+enum class Content : uint8_t { pictures, palettes, data };
+
+/// By the name alone, so that a `.txt` or `.json` palette is data.
+Content content_by_name(std::string_view path);
+/// For two files that the user named, of which the first may be absent. Their content decides where their
+/// names do not.
+Content content_of_pair(Files& files, const std::string& expected, const std::string& actual);
+
+/// One side of a comparison of data.
+struct DataFile {
+  std::string path;
+  Bytes bytes;
+};
+
+/// What differs: maps by cell, object and property, JSON by value, text by line and the rest by byte. A map
+/// or JSON file that is damaged is an Error that names it.
+std::vector<std::string> compare_data(const DataFile& expected, const DataFile& actual);
+/// Throws that Error for one file.
+void check_data(const DataFile& file);
 
 /// Opens `file`, the content of `path`. A PNG's chunks are checked now, and its pixels as they are read.
 ComparedFile open_as_pictures(Loader& loader, const std::string& path, Bytes file,

@@ -1,7 +1,5 @@
 #include "scanloom/load/scenes.hpp"
 
-#include <fmt/core.h>
-
 #include <memory>
 #include <string>
 
@@ -32,9 +30,8 @@ std::unique_ptr<View> open_blocks_scene(Loader& loader, const std::string& scene
     const std::unique_ptr<RowSource> picture =
         open_heightmap_rows(loader, path, scene.max_side, scene.normalize);
     HeightmapScan map = scan_heightmap(*picture, {.colors = true}, loader.workers);
-    if (const auto warning = few_levels_warning(map.range))
-      loader.diagnostics.warn(
-          fmt::format(R"({}: {}; "normalize": true in {} stretches them)", path, *warning, scene_path));
+    if (const auto warning = few_levels_warning(map.samples, R"("normalize": true in the scene)"))
+      loader.diagnostics.warn(path + ": " + *warning);
     return blocks_view(scene, {path, std::move(map.colors), std::move(map.peaks), map.identity.crc});
   });
 }

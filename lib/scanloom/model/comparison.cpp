@@ -17,6 +17,37 @@ std::string describe_comparison(const Comparison& comparison) {
   return comparison.findings.empty() ? verdict : verdict + ": " + join(comparison.findings, "; ");
 }
 
+std::string Review::only(const Comparison& result) {
+  return (result.name.starts_with('-') ? "--only=" : "--only ") + shell_word(result.name);
+}
+
+std::string Review::command_for(const Comparison& result) const {
+  return takes_only ? command + " " + only(result) : command;
+}
+
+std::string describe_sources(const Comparison& comparison) {
+  constexpr size_t most_sources = 8;
+  if (!comparison.sources) return "";
+  if (!comparison.sources->empty()) return "after edits to " + listed(*comparison.sources, most_sources);
+  return "though none of its sources was edited, so either the golden was or Scanloom has been upgraded";
+}
+
+std::string describe_failure(const Review& review, const Comparison& comparison) {
+  constexpr size_t most_on_one_line = 3;
+  const std::string sources = describe_sources(comparison);
+  const bool short_list = comparison.pixels > 0 || comparison.findings.size() <= most_on_one_line;
+  std::string text(verdict_name(comparison.verdict));
+  if (sources.empty() && short_list) {
+    text = describe_comparison(comparison);
+  } else {
+    text += (sources.empty() ? "" : " " + sources) + "\n  " + join(comparison.findings, "\n  ");
+  }
+  if (!comparison.why.empty()) text += "\n  drawn there now:\n    " + join(comparison.why, "\n    ");
+  if (comparison.differs() && !comparison.accepted)
+    text += "\n  to accept it: " + review.command_for(comparison);
+  return text;
+}
+
 int64_t count_verdict(const std::vector<Comparison>& comparisons, Verdict verdict) {
   return std::ranges::count(comparisons, verdict, &Comparison::verdict);
 }

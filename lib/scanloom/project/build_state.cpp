@@ -1,6 +1,6 @@
 // The state is "scanloom state 2", the fields in the order below, and the low half of the hash of all that.
-// Numbers are 64-bit little-endian; text and lists start with their length. Version 1 lacks the real paths
-// and the needs.
+// Numbers are 64-bit little-endian; text and lists start with their length. Version 1 lacks the real paths,
+// and what an item needs and follows.
 
 #include "scanloom/project/build_state.hpp"
 
@@ -29,7 +29,7 @@ void visit_fields(Archive& archive, Record& record) {
   } else if constexpr (std::is_same_v<Type, ItemOutcome>) {
     archive(record.name, record.round, record.key, record.trace.seen, record.trace.written, record.warnings,
             record.report.text, record.report.json, record.report.note);
-    archive.since_version_2(record.needs);
+    if (archive.is_version_2()) archive(record.needs, record.follows);
   } else if constexpr (std::is_same_v<Type, StepRecord>) {
     archive(record.identity, record.options, record.inputs, record.complete, record.outcome.items);
   } else {
@@ -51,7 +51,7 @@ class StateWriter {
     put(usual ? std::string() : real);
   }
 
-  void since_version_2(uint8_t field) { put(field); }
+  static bool is_version_2() { return true; }
 
   ByteWriter bytes;
   std::string root;
@@ -95,9 +95,7 @@ class StateReader {
     if (!real.starts_with('/')) throw bytes.error("a real path is not absolute");
   }
 
-  void since_version_2(uint8_t& field) {
-    if (root) get(field);
-  }
+  [[nodiscard]] bool is_version_2() const { return root.has_value(); }
 
   ByteReader bytes;
   /// Nothing for version 1.

@@ -108,6 +108,18 @@ void read_step_options(const JsonField& field, const Workspace& workspace, Step&
   }
 }
 
+void read_step_definition(const JsonField& field, Step& step) {
+  step.title = fmt::format("{} {}", step.command->name, field.text_or("output", ""));
+  std::vector<JsonField> members = field.members();
+  std::ranges::sort(members, {}, &JsonField::key);
+  for (const JsonField& member : members) {
+    const std::string_view key = member.key();
+    const bool is_off = member.is_boolean() && !member.boolean();
+    if (!is_off && key != "tool" && key != "output" && key != "golden" && key != "strict" && key != "quiet")
+      step.definition.add(std::string(key), member.value());
+  }
+}
+
 Step read_step(const JsonField& field, const Workspace& workspace) {
   std::vector<std::string_view> tools;
   for (const Command& command : job_commands()) tools.push_back(command.name);
@@ -131,6 +143,7 @@ Step read_step(const JsonField& field, const Workspace& workspace) {
   } catch (const Error& error) {
     throw field.error(error.what());
   }
+  read_step_definition(field, step);
   step.areas = write_areas(workspace.disk(), step.writes);
   step.identity = fmt::format("{} {}", step.command->name, job.output);
   return step;
@@ -200,7 +213,9 @@ void parse_project(ByteView bytes, Project& project) {
   std::map<std::string, int> alike;
   for (const JsonField& field : root["steps"].items()) {
     Step& step = project.steps.emplace_back(read_step(field, workspace));
-    step.identity += fmt::format(" {}", alike[step.identity]++);
+    const int earlier = alike[step.identity]++;
+    step.identity += fmt::format(" {}", earlier);
+    if (earlier > 0) step.title += fmt::format(" ({})", earlier + 1);
   }
 }
 

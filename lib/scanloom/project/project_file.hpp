@@ -21,7 +21,7 @@ struct StepSettings {
   CompareOptions comparing;
 
   void declare(Options& options) {
-    options.flag("golden", golden, "Have `check` compare this step's images with the golden folder");
+    options.flag("golden", golden, "Have `check` compare this step's outputs with the golden folder");
     options.flag("strict", strict, "Treat a warning of this step as an error");
     options.flag("quiet", quiet, "Print no warnings for this step");
     comparing.declare(options);
@@ -38,6 +38,10 @@ struct Step {
   /// What a build knows the step by after others are added or moved: its tool and output.
   std::string identity;
   Hash options;
+  /// What the project file says of it that can change an output or its verdict, whichever folder is the
+  /// output folder: a name made of its tool and output, and its other keys.
+  std::string title;
+  Json definition = Json::object();
   /// The paths that its arguments say it reads and writes.
   std::vector<std::string> reads;
   std::vector<std::string> writes;

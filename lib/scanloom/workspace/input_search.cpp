@@ -94,6 +94,17 @@ std::vector<Input> files_of_glob(const InputSearch& search, const std::string& g
 
 }  // namespace
 
+bool matches_path_glob(std::string_view glob, std::string_view path) {
+  const std::string_view part = glob.substr(0, glob.find('/'));
+  const std::string_view name = path.substr(0, path.find('/'));
+  const auto rest = [](std::string_view whole) { return whole.substr(whole.find('/') + 1); };
+  if (part == "**")
+    return part == glob || matches_path_glob(rest(glob), path) ||
+           (name != path && matches_path_glob(glob, rest(path)));
+  if (!matches_glob(std::string(part), std::string(name)) || (part == glob) != (name == path)) return false;
+  return part == glob || matches_path_glob(rest(glob), rest(path));
+}
+
 std::string InputSearch::fixed_start(const std::string& argument) const {
   const std::string path = disk.resolved(argument);
   return kind_of(path) != FileKind::absent ? path : normal_path(path.substr(0, pattern_start(*this, path)));

@@ -28,6 +28,9 @@ const ImageFormat& chosen_format(const ImageFormat* asked, const std::string& ou
   const ImageFormat* const named = names_a_file(output) ? output_format_of(file_extension(output)) : nullptr;
   if (named == nullptr) {
     if (asked != nullptr) return *asked;
+    if (file_extension(output) == ".r16")
+      throw Error::usage(fmt::format("-o {} names raw heights", output))
+          .hint("write them with `scanloom heightmap --export r16`");
     if (palette_format_for_extension(file_extension(output)))
       throw Error::usage(fmt::format("-o {} names a palette", output))
           .hint("write it with `scanloom palette`");
@@ -91,6 +94,8 @@ class ConvertJob : public Job {
       };
     return plan;
   }
+
+  [[nodiscard]] std::string spr_palette() const override { return conversion_.palette_path; }
 
  private:
   void check_usage() const {

@@ -225,6 +225,10 @@ class Pcx2sprJob : public Job {
     return plan_each(found, convert, key);
   }
 
+  [[nodiscard]] std::string spr_palette() const override {
+    return save_palette_.empty() ? conversion_.palette_path : save_palette_;
+  }
+
  private:
   void check_usage() const {
     if (names_a_file(output) && file_extension(output) != ".spr") {

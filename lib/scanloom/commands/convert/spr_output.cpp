@@ -25,12 +25,16 @@ std::optional<std::string> opaque_zero_warning(const Image& image, const std::st
   if (color.a == 0 || file_extension(path) == ".pcx") return std::nullopt;
   const auto at = std::ranges::find(image.bytes(), 0) - image.bytes().begin();
   if (at == image.size().area()) return std::nullopt;
+  const std::bitset<256> used = indices_in_use(image);
+  int spare = image.palette().size() - 1;
+  while (spare > 0 && used[spare]) --spare;
   return fmt::format(
       "pixel ({},{}) has index 0, which is {} here and transparent in an SPR; give --transparent 0 if that "
       "is meant, "
       "or else {}",
       at % image.width(), at / image.width(), color_text(color),
-      own_palette ? "--transparent with an index that the art does not use" : "paint it with another entry");
+      own_palette && spare > 0 ? fmt::format("--transparent {}, which the art does not use", spare)
+                               : "paint it with another entry");
 }
 
 }  // namespace

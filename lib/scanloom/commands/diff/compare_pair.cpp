@@ -16,10 +16,6 @@ namespace {
 
 constexpr size_t most_explained_frames = 3;
 
-bool compares_palettes(const ComparePair& pair) {
-  return names_a_palette(pair.expected) || (pair.actual && names_a_palette(*pair.actual));
-}
-
 /// An SPR holds nothing but indices, and its palette is a file with a verdict of its own.
 bool compares_indices_alone(const ComparePair& pair) {
   const bool has_both = pair.has_expected && pair.actual;
@@ -46,8 +42,23 @@ ImageReadOptions reading_spr_with(Palette palette) {
 
 ComparedFile open_compared(Loader& loader, const ComparePair& pair, const std::string& path, Bytes file,
                            const ImageReadOptions& reading) {
-  return compares_palettes(pair) ? open_as_palette(loader, path, reading.pal_bits)
-                                 : open_as_pictures(loader, path, std::move(file), reading);
+  return pair.content == Content::palettes ? open_as_palette(loader, path, reading.pal_bits)
+                                           : open_as_pictures(loader, path, std::move(file), reading);
+}
+
+/// The palette file of one side's SPR; empty when none is known.
+std::string palette_of_side(Files& files, const ComparePair& pair, const std::string& path) {
+  const std::string& shared = path == pair.expected ? pair.expected_palette : pair.actual_palette;
+  if (!pair.reading.source_palette.empty()) return pair.reading.source_palette;
+  return shared.empty() ? palette_beside(files, path).value_or("") : shared;
+}
+
+ImageReadOptions reading_of_side(const ComparePair& pair, const std::string& path) {
+  if (compares_indices_alone(pair)) return reading_spr_with({});
+  ImageReadOptions reading = pair.reading;
+  if (reading.source_palette.empty())
+    reading.source_palette = path == pair.expected ? pair.expected_palette : pair.actual_palette;
+  return reading;
 }
 
 /// A frame in memory, or an empty picture when the file has no such frame.
@@ -92,6 +103,35 @@ void read_to_the_end(const ComparedFile& file, Workers& workers) {
   }
 }
 
+Comparison compare_data_pair(Files& files, const ComparePair& pair, const std::string& actual) {
+  const DataFile made{actual, files.read(actual)};
+  if (!pair.has_expected) {
+    check_data(made);
+    return {.name = pair.name,
+            .verdict = Verdict::added,
+            .findings = {"there is no golden yet at " + pair.expected}};
+  }
+  std::vector<std::string> findings = compare_data({pair.expected, files.read(pair.expected)}, made);
+  return {.name = pair.name,
+          .verdict = findings.empty() ? Verdict::same : Verdict::changed,
+          .findings = std::move(findings)};
+}
+
+/// Whether two SPRs with other indices show the same colours, each on its own palette.
+bool have_the_same_colors(Context& context, ComparePair pair) {
+  pair.options.rules.colors_only = true;
+  pair.explain = {};
+  Diagnostics not_compared;
+  Loader loader(context.files, not_compared, context.workers);
+  Context quiet{context.files, loader, context.workers, not_compared, context.report};
+  try {
+    return compare_pair(quiet, pair).verdict == Verdict::same;
+  } catch (const Error&) {
+    // A palette is absent or damaged, and the indices have given the verdict.
+    return false;
+  }
+}
+
 }  // namespace
 
 void CompareOptions::declare(Options& options) {
@@ -107,18 +147,21 @@ void CompareActions::declare(Options& options) {
   options.output_path("report", "FILE.html", report, "Write a self-contained report with pictures");
   options.output_path("junit", "FILE.xml", junit, "Write the results as JUnit XML");
   options.flag("update", update, "Accept the differences: replace, add and delete golden files");
+  options.text("only", "GLOB", only, "Compare and accept only the results whose names match");
 }
 
 Comparison compare_pair(Context& context, const ComparePair& pair) {
   if (!pair.actual)
     return {.name = pair.name, .verdict = Verdict::missing, .findings = {"only the golden exists"}};
-  const ImageReadOptions reading = compares_indices_alone(pair) ? reading_spr_with({}) : pair.reading;
+  if (pair.content == Content::data) return compare_data_pair(context.files, pair, *pair.actual);
   const auto open = [&](Loader& loader, const std::string& path, Bytes file) {
-    return open_compared(loader, pair, path, std::move(file), reading);
+    return open_compared(loader, pair, path, std::move(file), reading_of_side(pair, path));
   };
   if (!pair.has_expected) {
     read_to_the_end(open(context.loader, *pair.actual, context.files.read(*pair.actual)), context.workers);
-    return {.name = pair.name, .verdict = Verdict::added, .findings = {"there is no golden yet"}};
+    return {.name = pair.name,
+            .verdict = Verdict::added,
+            .findings = {"there is no golden yet at " + pair.expected}};
   }
 
   const std::array paths{pair.expected, *pair.actual};
@@ -137,26 +180,38 @@ Comparison compare_pair(Context& context, const ComparePair& pair) {
   });
   for (const Diagnostics& side : warnings) context.diagnostics.add(side);
 
-  const Compared what = compares_palettes(pair)        ? Compared::palette_entries
-                        : compares_indices_alone(pair) ? Compared::indices_alone
-                                                       : Compared::colors;
+  const Compared what = pair.content == Content::palettes ? Compared::palette_entries
+                        : compares_indices_alone(pair)    ? Compared::indices_alone
+                                                          : Compared::colors;
   Comparison result = judge({std::move(opened[0]), std::move(opened[1])}, what, pair.options.rules,
                             pair.options.max_pixels, context.workers);
   result.name = pair.name;
-  if (result.verdict == Verdict::changed && result.pixels > 0 && pair.explain)
+  if (result.verdict == Verdict::changed && what == Compared::indices_alone &&
+      have_the_same_colors(context, pair)) {
+    result.renumbered = true;
+    result.findings.emplace_back("only the indices changed, which --colors-only allows");
+  }
+  if (result.verdict == Verdict::changed && result.pixels > 0 && pair.explain && !result.renumbered)
     result.why = explain_pair(context, pair, result.frames);
   return result;
 }
 
+PixelRules display_rules(const ComparePair& pair) {
+  PixelRules rules = pair.options.rules;
+  rules.indices_only = compares_indices_alone(pair);
+  return rules;
+}
+
 OpenPair open_for_display(Loader& loader, const ComparePair& pair) {
-  ImageReadOptions reading = pair.reading;
-  if (compares_indices_alone(pair)) {
-    const std::optional<std::string> palette =
-        reading.source_palette.empty() ? palette_beside(loader.files, pair.actual.value_or(pair.expected))
-                                       : reading.source_palette;
-    reading = reading_spr_with(palette ? load_palette(loader, *palette, reading.pal_bits) : Palette{});
-  }
   const auto open = [&](const std::string& path) {
+    ImageReadOptions reading = reading_of_side(pair, path);
+    if (compares_indices_alone(pair)) {
+      std::string palette = palette_of_side(loader.files, pair, path);
+      if (palette.empty())
+        palette = palette_of_side(loader.files, pair,
+                                  path == pair.expected ? pair.actual.value_or(path) : pair.expected);
+      if (!palette.empty()) reading = reading_spr_with(load_palette(loader, palette, pair.reading.pal_bits));
+    }
     return open_compared(loader, pair, path, loader.files.read(path), reading);
   };
   return {pair.has_expected ? open(pair.expected) : ComparedFile{},

@@ -29,8 +29,10 @@ struct CompareActions {
   std::string report;
   std::string junit;
   bool update = false;
+  /// Globs for the names of the results that are wanted; empty for all.
+  std::vector<std::string> only = {};
 
-  /// `--report`, `--junit` and `--update`.
+  /// `--report`, `--junit`, `--update` and `--only`.
   void declare(Options& options);
 };
 
@@ -51,12 +53,20 @@ struct ComparePair {
   CompareOptions options = {};
   ExplainChanges explain = {};
   ImageReadOptions reading = {};
+  Content content = Content::pictures;
+  /// The palette files of two SPRs, where that is not the one that `reading` finds. Each may be empty.
+  std::string expected_palette = {};
+  std::string actual_palette = {};
+  /// It has no golden, and needs none until one is accepted.
+  bool unwatched = false;
 };
 
 /// A damaged file is an Error that names it.
 Comparison compare_pair(Context& context, const ComparePair& pair);
 
-/// Opens the files again to look at them. Two SPRs share one palette: the actual one's if it has one.
+/// The rules by which a pair's pixels are marked as changed.
+PixelRules display_rules(const ComparePair& pair);
+/// Opens the files again to look at them. An SPR with no palette takes the other's, or else greys.
 OpenPair open_for_display(Loader& loader, const ComparePair& pair);
 
 }  // namespace scanloom

@@ -205,7 +205,9 @@ class CatalogJob : public Job {
       throw Error::usage(fmt::format("--sheet {} must end in .png", sheet_));
     }
     if (!files.is_folder(folder())) {
-      throw Error("no such folder").in(folder()).hint("give the folder that heightmap wrote to");
+      throw Error(files.is_file(folder()) ? "this is a file, not a folder" : "no such folder")
+          .in(folder())
+          .hint("give the folder that heightmap wrote to");
     }
   }
 

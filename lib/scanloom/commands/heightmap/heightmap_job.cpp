@@ -132,9 +132,9 @@ ScannedHeightmap read_survey_note(const Note& note) {
 }
 
 /// In a folder, raw heights beside a picture of the same name are its export, and no map of their own.
-std::vector<Input> heightmap_inputs(Files& files, const std::vector<std::string>& arguments) {
+std::vector<Input> heightmap_inputs(Context& context, const std::vector<std::string>& arguments) {
   const auto is_raw = [](std::string_view extension) { return extension == ".r16" || extension == ".raw"; };
-  std::vector<Input> found = files.expand(arguments, [&](std::string_view extension) {
+  std::vector<Input> found = context.files.expand(arguments, [&](std::string_view extension) {
     return is_image_extension(extension) || is_raw(extension);
   });
   std::set<std::string> pictures;
@@ -142,8 +142,13 @@ std::vector<Input> heightmap_inputs(Files& files, const std::vector<std::string>
     if (!is_raw(file_extension(input.path))) pictures.insert(without_extension(input.path));
   }
   std::erase_if(found, [&](const Input& input) {
-    return is_raw(file_extension(input.path)) && pictures.contains(without_extension(input.path)) &&
-           std::ranges::count(arguments, input.path) == 0;
+    const bool skipped = is_raw(file_extension(input.path)) &&
+                         pictures.contains(without_extension(input.path)) &&
+                         std::ranges::count(arguments, input.path) == 0;
+    if (skipped)
+      context.report.text +=
+          input.path + ": skipped, as a picture beside it has its name; give it alone to use it\n";
+    return skipped;
   });
   return found;
 }
@@ -180,7 +185,7 @@ class HeightmapJob : public Job {
 
   Plan plan(Context& context) override {
     check_options(context.diagnostics);
-    Plan scans = plan_each(heightmap_inputs(context.files, inputs),
+    Plan scans = plan_each(heightmap_inputs(context, inputs),
                            [this](Context& item, const Input& input) { scan(item, input); });
     scans.next = [this](Context&, const std::vector<Note>& notes) { return plan_naming(notes); };
     return scans;
@@ -210,8 +215,8 @@ class HeightmapJob : public Job {
     check_cube_count(picture->layout().size, cubes_);
     HeightmapScan heightmap = save_heightmap_files(context.files, context.workers, output_base(output, input),
                                                    *picture, exports_, viewing_.height_scale);
-    if (const auto warning = few_levels_warning(heightmap.range))
-      context.diagnostics.warn(fmt::format("{}: {}; --normalize stretches them", input.path, *warning));
+    if (const auto warning = few_levels_warning(heightmap.samples, "--normalize"))
+      context.diagnostics.warn(input.path + ": " + *warning);
     Vector3 camera = intro_camera(heightmap.peaks, viewing_);
     camera.z = std::round(camera.z * 1e4) / 1e4;
     context.report.note =
@@ -236,8 +241,11 @@ class HeightmapJob : public Job {
   Item naming_item(std::vector<ScannedHeightmap> group) {
     std::string name = output_base(output, group[0].input) + ".json";
     std::string key;
-    for (const ScannedHeightmap& heightmap : group)
+    std::vector<std::string> scans;
+    for (const ScannedHeightmap& heightmap : group) {
       key += fmt::format("{}\n{}\n", heightmap.input.name, heightmap.description.identity.hash);
+      scans.push_back(heightmap.input.path);
+    }
     const auto run = [this, heightmaps = std::move(group)](Context& context) {
       std::map<std::string, std::string> preview_of_hash;
       Json listed = Json::array();
@@ -248,7 +256,7 @@ class HeightmapJob : public Job {
       }
       context.report.json.add("maps", std::move(listed));
     };
-    return {std::move(name), run, std::move(key)};
+    return {std::move(name), run, std::move(key), std::move(scans)};
   }
 
   std::string claim_preview(Context& context, const ScannedHeightmap& heightmap) {

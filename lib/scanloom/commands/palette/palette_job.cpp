@@ -188,7 +188,7 @@ class PaletteJob : public Job {
                              .bits = writing_.bits(),
                              .reserved = reserved_,
                              .key = key_color(reading_.transparent)};
-    rules.marks_transparency = holds_translucency(writing_.format) || writing_.format == PaletteFormat::act;
+    rules.marks_transparency = holds_transparent_index(writing_.format);
     if (!base_.empty()) rules.base = load_palette(context.loader, base_, reading_.read.pal_bits);
     const PalettePlan plan(colors, rules);
     if (!base_.empty() && !plan.fits()) {

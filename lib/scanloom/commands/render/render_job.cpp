@@ -100,8 +100,8 @@ std::vector<std::string> describe_causes(const std::vector<Cause>& causes) {
   constexpr size_t most_causes = 8;
   std::vector<std::string> lines;
   for (const Cause& cause : std::span(causes).first(std::min(causes.size(), most_causes))) {
-    lines.push_back(fmt::format("{} at {}{}{}", counted(cause.pixels, "pixel"), cause.what,
-                                cause.file.empty() ? "" : ", from ", cause.file));
+    lines.push_back(fmt::format("{} of {}{}{}", counted(cause.pixels, "pixel"), cause.what,
+                                cause.file.empty() ? "" : ", drawn with ", cause.file));
   }
   if (causes.size() > most_causes) lines.push_back(fmt::format("and {} more", causes.size() - most_causes));
   return lines;

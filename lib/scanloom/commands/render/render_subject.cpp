@@ -81,7 +81,7 @@ void refuse_sprite_options(const RenderOptions& options) {
   if (!options.frame && options.animation.empty() && (!options.frame_duration || options.frame_count > 0))
     return;
   throw Error("--frame, --animation and --frame-duration are for sprites, not for maps or scenes")
-      .hint("choose an instant with --advance-animations");
+      .hint("choose an instant with --advance-animations, or several with --frames");
 }
 
 OpenedView open_map_subject(Loader& loader, const std::string& path, ByteView bytes, const Identity& found,

@@ -47,6 +47,7 @@ const std::vector<MapFormat>& map_formats() {
        .decode = [](Content content,
                     Diagnostics& warnings) { return decode_tiled_map(content.bytes, warnings); },
        .encode = encode_tiled_files<TiledSyntax::xml>,
+       .outline = tiled_outline,
        .tileset_extension = ".tsx",
        .holds_tileset = is_xml_tileset,
        .decode_tileset = decode_tiled_tileset,
@@ -61,6 +62,7 @@ const std::vector<MapFormat>& map_formats() {
                                             : decode_tiled_map(content.bytes, warnings);
            },
        .encode = encode_tiled_files<TiledSyntax::json>,
+       .outline = tiled_outline,
        .tileset_extension = ".tsj",
        .holds_tileset = is_json_tileset,
        .decode_tileset = decode_tiled_tileset,

@@ -41,6 +41,10 @@ struct MapFormat {
   /// The file at `path`, and any others that the format needs beside it.
   std::vector<File> (*encode)(const TileMap&, const std::string& path, const MapWriteOptions&) = nullptr;
 
+  /// All that a map or tileset says but its cells, so that a comparison misses nothing that TileMap leaves
+  /// out.
+  Json (*outline)(ByteView) = nullptr;
+
   // For a format that keeps tilesets in files of their own.
   std::string_view tileset_extension = {};
   bool (*holds_tileset)(Content) = nullptr;

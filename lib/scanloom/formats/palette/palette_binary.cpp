@@ -61,10 +61,6 @@ bool has_raw_palette_size(ByteView bytes) {
   return !bytes.empty() && bytes.size() <= raw_palette_bytes && bytes.size() % 3 == 0;
 }
 
-bool has_control_bytes(ByteView bytes) {
-  return std::ranges::any_of(bytes, [](uint8_t byte) { return byte < ' ' && (byte < '\t' || byte > '\r'); });
-}
-
 bool is_plain_text(ByteView bytes) {
   return !has_control_bytes(bytes) && (!has_raw_palette_size(bytes) || is_utf8(as_text(bytes)));
 }

@@ -11,7 +11,7 @@ constexpr size_t raw_palette_bytes = 768;
 constexpr size_t counted_act_bytes = 772;
 
 bool has_raw_palette_size(ByteView bytes);
-bool has_control_bytes(ByteView bytes);
+
 /// A bright raw palette has no control bytes either, but it is hardly ever UTF-8.
 bool is_plain_text(ByteView bytes);
 

@@ -16,9 +16,7 @@ namespace {
 
 /// The first line that is not blank, without a BOM.
 std::string_view first_palette_line(ByteView bytes) {
-  std::string_view text = as_text(bytes);
-  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
-  text = trim(text);
+  const std::string_view text = trim(without_bom(as_text(bytes)));
   return trim(text.substr(0, text.find_first_of("\r\n")));
 }
 
@@ -39,6 +37,13 @@ void warn_of_lost_alpha(const Palette& palette, PaletteFormat format, Diagnostic
   if (format == PaletteFormat::act && std::ranges::count(palette.colors, 0, &Rgba::a) > 1) {
     warnings.warn(fmt::format("several entries are transparent, and the act format marks only the first, {}",
                               palette.transparent_index().value_or(0)));
+  }
+  if (const int index = palette.transparent_index().value_or(0);
+      index > 0 && !holds_transparent_index(format)) {
+    warnings.warn(
+        fmt::format("entry {} is transparent, and the {} format cannot say so, which leaves entry 0 to be "
+                    "taken for it; act, png and json keep it",
+                    index, palette_format_names()[static_cast<size_t>(format)]));
   }
   const auto found = std::ranges::find_if(palette.colors, is_translucent);
   if (holds_translucency(format) || found == palette.colors.end()) return;
@@ -71,6 +76,10 @@ bool is_palette_extension(std::string_view extension) {
 bool holds_translucency(PaletteFormat format) {
   return format == PaletteFormat::gpl || format == PaletteFormat::paintnet || format == PaletteFormat::png ||
          format == PaletteFormat::json;
+}
+
+bool holds_transparent_index(PaletteFormat format) {
+  return holds_translucency(format) || format == PaletteFormat::act;
 }
 
 std::optional<PaletteFormat> palette_format_by_signature(ByteView bytes) {

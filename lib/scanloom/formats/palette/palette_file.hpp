@@ -22,6 +22,8 @@ std::optional<PaletteFormat> palette_format_for_extension(std::string_view exten
 bool is_palette_extension(std::string_view extension);
 /// Whether entries keep an alpha between 0 and 255.
 bool holds_translucency(PaletteFormat format);
+/// Whether it can say which entry is transparent.
+bool holds_transparent_index(PaletteFormat format);
 
 /// The format whose signature the bytes start with.
 std::optional<PaletteFormat> palette_format_by_signature(ByteView bytes);

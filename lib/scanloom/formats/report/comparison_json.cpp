@@ -24,6 +24,9 @@ Json encode_comparison(const Comparison& comparison) {
   if (!comparison.frames.empty()) entry.add("frames", Json::array_of(comparison.frames));
   if (!comparison.findings.empty()) entry.add("findings", Json::array_of(comparison.findings));
   if (!comparison.why.empty()) entry.add("why", Json::array_of(comparison.why));
+  if (comparison.renumbered) entry.add("renumbered", true);
+  if (comparison.sources) entry.add("sources", Json::array_of(*comparison.sources));
+  if (comparison.accepted) entry.add("accepted", true);
   return entry;
 }
 
@@ -42,6 +45,7 @@ Comparison decode_comparison(const Json& document) {
   for (const JsonField& line : items_if_present(entry, "findings"))
     comparison.findings.push_back(line.text());
   for (const JsonField& line : items_if_present(entry, "why")) comparison.why.push_back(line.text());
+  comparison.renumbered = entry.boolean_or("renumbered", false);
   return comparison;
 }
 

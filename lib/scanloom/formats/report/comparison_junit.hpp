@@ -1,13 +1,12 @@
 #pragma once
 
-// JUnit XML, as CI servers read it: one <testsuite>, with a <testcase> for each file. One that differs has a
-// <failure> and one that could not be read an <error>.
+#include <string>
 
 #include "scanloom/model/comparison.hpp"
 
 namespace scanloom {
 
-/// When the goldens were `updated`, a difference is no failure and goes to the case's <system-out>.
-std::string encode_junit(const std::vector<Comparison>& results, bool updated);
+/// A test case for each result. One that was accepted passes.
+std::string encode_junit(const Review& review);
 
 }  // namespace scanloom

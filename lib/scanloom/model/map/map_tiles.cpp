@@ -96,7 +96,8 @@ std::optional<Error> tile_fault(const Tileset& tileset, int id) {
     if (has_tile(tileset, frame.tile)) continue;
     return Error(fmt::format("its animation shows tile {} of the tileset, {}", frame.tile,
                              tileset_extent_text(tileset)))
-        .at(tile_place(tileset, id));
+        .at(tile_place(tileset, id))
+        .hint("remove that frame");
   }
   return std::nullopt;
 }

@@ -77,6 +77,7 @@ class RowComparer {
     const ByteView after = actual_.row(y);
     for (size_t x = 0; x < distances_.size(); ++x) {
       if (marks_[x] == PixelMark::same && before[x] != after[x]) marks_[x] = PixelMark::index;
+      if (rules_.indices_only && before[x] == after[x]) marks_[x] = PixelMark::same;
     }
   }
 

@@ -15,6 +15,8 @@ struct PixelRules {
   /// Two indexed pictures may have different indices.
   bool colors_only = false;
   std::vector<Rect> ignored = {};
+  /// Two indexed pictures may have different colours where they have the same index.
+  bool indices_only = false;
 
   /// The rules for the part of the pictures whose top-left is at `corner`.
   [[nodiscard]] PixelRules seen_from(Point corner) const;

@@ -65,6 +65,24 @@ Image difference_picture(const Image& expected, const Image& actual, const Pixel
   return paint_difference(expected, actual, rules, difference_layout(expected.size(), actual.size()));
 }
 
+bool is_marked(uint8_t index) {
+  return index >= 2 * faint_shades;
+}
+
+Image coarse_marks(const Image& difference, int step) {
+  Image marks(difference.layout().resized(
+      {(difference.width() + step - 1) / step, (difference.height() + step - 1) / step}));
+  marks.palette().colors[0] = clear_color;
+  for (int y = 0; y < difference.height(); ++y) {
+    const ByteView row = difference.row(y);
+    const std::span<uint8_t> coarse = marks.row(y / step);
+    for (int x = 0; x < difference.width(); ++x) {
+      if (is_marked(row[x])) coarse[x / step] = row[x];
+    }
+  }
+  return marks;
+}
+
 std::unique_ptr<RowSource> difference_rows(RowSource& expected, RowSource& actual, const PixelRules& rules) {
   const ImageLayout layout = difference_layout(expected.layout().size, actual.layout().size);
   return rows_from(layout, [&expected, &actual, rules, layout](int band) {

@@ -15,13 +15,9 @@ namespace {
 
 /// Such as "frame 2" or "frames 0, 1, 5 and 12 more".
 std::string frame_list(const std::vector<int>& frames) {
-  constexpr size_t most_listed = 8;
-  std::vector<std::string> numbers;
-  for (size_t i = 0; i < std::min(frames.size(), most_listed); ++i)
-    numbers.push_back(std::to_string(frames[i]));
-  const size_t others = frames.size() - numbers.size();
-  return fmt::format("{} {}{}", frames.size() == 1 ? "frame" : "frames", join(numbers, ", "),
-                     others > 0 ? fmt::format(" and {} more", others) : "");
+  std::vector<std::string> numbers(frames.size());
+  std::ranges::transform(frames, numbers.begin(), [](int frame) { return std::to_string(frame); });
+  return (frames.size() == 1 ? "frame " : "frames ") + listed(numbers, 8);
 }
 
 /// The frames that both files have, and in which `property` differs.
@@ -89,10 +85,18 @@ std::vector<std::string> pixel_findings(const PixelChanges& changes, const std::
   return findings;
 }
 
-std::string entry_finding(const PixelChanges& changes) {
+Palette compared_palette(const ComparedFile& file) {
+  Palette palette = file.rows(0).layout().palette;
+  palette.colors.resize(file.palette_entries);
+  return palette;
+}
+
+std::string entry_finding(const OpenPair& files, const PixelChanges& changes) {
   const int first = changes.first.y * palette_picture_columns + changes.first.x;
-  return changes.pixels == 1 ? fmt::format("entry {} differs", first)
-                             : fmt::format("{} entries differ, from entry {} on", changes.pixels, first);
+  const std::string entry = fmt::format("entry {} was {} and is {}", first,
+                                        color_text(compared_palette(files.expected).colors.at(first)),
+                                        color_text(compared_palette(files.actual).colors.at(first)));
+  return changes.pixels == 1 ? entry : fmt::format("{} entries differ: {}", changes.pixels, entry);
 }
 
 /// Adds up the changes of every frame. A frame that only one file has is all change.
@@ -110,12 +114,6 @@ PixelChanges compare_frames(const OpenPair& files, const PixelRules& rules, Work
     if (count > 1 && frames[frame].pixels > 0) changed_frames.push_back(static_cast<int>(frame));
   }
   return changes;
-}
-
-Palette compared_palette(const ComparedFile& file) {
-  Palette palette = file.rows(0).layout().palette;
-  palette.colors.resize(file.palette_entries);
-  return palette;
 }
 
 /// Two palettes at one length, when the longer has only black beyond the other: padding, which one format
@@ -163,11 +161,12 @@ Comparison judge(const OpenPair& files, Compared what, const PixelRules& rules, 
   const bool same_shape = result.findings.empty();
   if (!same_shape || changes.pixels > max_pixels) result.verdict = Verdict::changed;
   if (changes.pixels == 0) return result;
+  result.renumbered = same_shape && what == Compared::colors && changes.reindexed == changes.pixels;
   if (what != Compared::palette_entries) {
     std::ranges::move(pixel_findings(changes, result.frames, what == Compared::colors),
                       std::back_inserter(result.findings));
   } else if (same_shape) {
-    result.findings.push_back(entry_finding(changes));
+    result.findings.push_back(entry_finding(files, changes));
   }
   return result;
 }

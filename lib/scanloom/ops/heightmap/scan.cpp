@@ -69,7 +69,7 @@ class HeightmapScanner {
 
   void add_band(int band, const Image& rows) {
     const Image heights = add_blocks(band * band_rows, rows);
-    add_extremes(band * band_rows, heights, rows.depth() == 16 ? SampleRange::of(rows) : SampleRange{});
+    add_extremes(band * band_rows, heights, rows.depth() == 16 ? samples_in_use(rows) : SampleSet());
     if (request_.fine_heights) add_fine_heights(band * band_rows, rows);
     if (request_.heights != nullptr) request_.heights->write_band(band, heights);
     if (request_.picture != nullptr) request_.picture->write_band(band, rows);
@@ -100,9 +100,9 @@ class HeightmapScanner {
     return heights;
   }
 
-  void add_extremes(int top, const Image& heights, SampleRange range) {
+  void add_extremes(int top, const Image& heights, const SampleSet& samples) {
     const std::lock_guard lock(peaks_mutex_);
-    scan_.range.add(range);
+    scan_.samples |= samples;
     for (int y = 0; y < heights.height(); ++y) {
       scan_.peaks.rows[top + y] = raise_peaks(heights.row(y), scan_.peaks.columns);
     }

@@ -28,7 +28,7 @@ struct HeightmapScan {
   HeightmapPeaks peaks;
   Image preview;
   /// Measured only in a 16-bit picture.
-  SampleRange range;
+  SampleSet samples;
   /// These are empty unless asked for.
   Grid<Rgba> colors;
   Grid<uint16_t> fine_heights;

@@ -146,9 +146,13 @@ void add_ground_layer(TileMap& map, const TerrainSet& set, const LevelGround& gr
   std::vector<Gid> gids;
   for (const CellKind& kind : ground.kinds()) {
     const size_t copy = kinds_so_far[kind.terrain]++;
-    if (copy == map.tilesets.size()) append_tileset(map, {.tileset = base_tileset(set)});
+    if (copy == map.tilesets.size()) {
+      Tileset base = base_tileset(set);
+      if (copy > 0) base.name = fmt::format("ground {}", copy + 1);
+      append_tileset(map, {.tileset = std::move(base)});
+    }
     Tileset& tileset = map.tilesets[copy].tileset;
-    if (copy > 0) tileset.name = fmt::format("ground {}", copy + 1);
+
     Tile& tile = tileset.describe(kind.terrain);
     tile.type = set.terrains[kind.terrain].name;
     tile.properties = kind.all_properties();

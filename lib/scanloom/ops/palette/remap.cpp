@@ -99,7 +99,8 @@ std::optional<std::string> lost_entry_warning(const Image& image, const Remapper
     const Rgba color = image.color_at(*pixel);
     return fmt::format(
         "pixel ({0},{1}) is {2}, and only the transparent entry {3} is near that, so it becomes {4}; give "
-        "--transparent '{2}' if it is a colour key, or else an entry of its own",
+        "--transparent '{2}' if it is a colour key, or else use a palette made with `scanloom palette "
+        "--reserve {3}`",
         pixel->x, pixel->y, color_text(color), index, color_text(remapper.nearest_color(color)));
   }
   return std::nullopt;

@@ -1,5 +1,7 @@
 #include "scanloom/ops/terrain/terrain_tilesets.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "scanloom/base/limits.hpp"
@@ -84,6 +86,11 @@ const MapTileset& append_tileset(TileMap& map, MapTileset tileset) {
     tileset.first_gid = map.tilesets.back().first_gid + map.tilesets.back().tileset.id_count();
   limits::check(int64_t{tileset.first_gid} + tileset.tileset.id_count(), gid_id_mask,
                 "tiles in all the tilesets");
+  // Phaser finds a tileset by its name.
+  const std::string name = tileset.tileset.name;
+  const auto has_name = [&](const MapTileset& other) { return other.tileset.name == tileset.tileset.name; };
+  for (int copy = 2; std::ranges::any_of(map.tilesets, has_name); ++copy)
+    tileset.tileset.name = fmt::format("{} {}", name, copy);
   map.tilesets.push_back(std::move(tileset));
   return map.tilesets.back();
 }

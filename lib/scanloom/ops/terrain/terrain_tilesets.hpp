@@ -13,7 +13,8 @@ Tileset base_tileset(const TerrainSet& set);
 /// The tileset over a terrain's sheet.
 Tileset overlay_tileset(const TerrainSet& set, const Terrain& terrain);
 
-/// Adds the tileset after the map's others, and returns it with its first id.
+/// Adds the tileset after the map's others, under a name that none of them has, and returns it with its first
+/// id.
 const MapTileset& append_tileset(TileMap& map, MapTileset tileset);
 
 /// The tileset to paint with in Tiled, over the picture that stacked_sheets makes. Its tiles name their

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "scanloom/base/error.hpp"
 #include "scanloom/base/limits.hpp"
@@ -47,7 +48,11 @@ class DrawnObjectLayer : public DrawnLayer {
       const TileArt& tile = art.tile(object.gid);
       const TilePlacement placement = object_placement(object, tile, flat, map_geometry);
       const int feet = nearest_pixel(placement.pivot).y;
-      objects_.push_back({{tile, placement}, object.opacity.value_or(1), feet, by_feet ? feet : object.at.y});
+      objects_.push_back({{tile, placement},
+                          object.opacity.value_or(1),
+                          feet,
+                          by_feet ? feet : object.at.y,
+                          label_of(object, *flat.layer)});
       reach_ = unite(reach_, objects_.back().tile.reach());
       tallest_ = std::max(tallest_, objects_.back().tile.reach().h);
     }
@@ -65,6 +70,7 @@ class DrawnObjectLayer : public DrawnLayer {
       DrawItem item = object->tile.at(time);
       item.feet = object->feet;
       apply_layer_style(item, object->opacity);
+      if (!object->label.empty()) item.label = object->label;
       add_repeats(item, area, items);
     }
   }
@@ -83,10 +89,20 @@ class DrawnObjectLayer : public DrawnLayer {
     int feet;
     /// What a top-down layer sorts by.
     double depth;
+    /// Empty when it has neither a name nor a type.
+    std::string_view label;
   };
+
+  std::string_view label_of(const MapObject& object, const Layer& layer) {
+    if (object.name.empty() && object.type.empty()) return {};
+    const std::string title =
+        object.name.empty() ? "objects of type " + object.type : "object " + object.name;
+    return *labels_.insert(fmt::format("{}, layer {}", title, layer.name)).first;
+  }
 
   static int top_of(const Object* object) { return object->tile.reach().y; }
 
+  std::set<std::string> labels_;
   /// In drawing order.
   std::vector<Object> objects_;
   /// With `tallest_`, it finds the objects of a band without a look at the others.

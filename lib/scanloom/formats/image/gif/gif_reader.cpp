@@ -256,6 +256,12 @@ void read_gif_rows(const GifSource& source, int first, int step, Image& image) {
     source.check(DGifGetLine(source.gif(), image.row(y).data(), image.width()));
 }
 
+void check_gif_pixels(int64_t pixels) {
+  if (pixels <= limits::image_pixels) return;
+  throw Error(fmt::format("{} pixels in all frames is over the limit of {}", pixels, limits::image_pixels))
+      .hint("`scanloom convert --frame N` takes one of them");
+}
+
 /// `pixels` counts those of all the file's images so far.
 void read_gif_image(const GifSource& source, GifPatch& patch, int64_t& pixels) {
   source.check(DGifGetImageDesc(source.gif()));
@@ -263,7 +269,7 @@ void read_gif_image(const GifSource& source, GifPatch& patch, int64_t& pixels) {
   const Size size{place.Width, place.Height};
   check_promised_size(size, size.area(), source.remaining(), gif_best_ratio);
   pixels += size.area();
-  limits::check(pixels, limits::image_pixels, "pixels in all frames");
+  check_gif_pixels(pixels);
   patch.corner = {place.Left, place.Top};
   patch.image = Image({size, PixelKind::indexed, 8, gif_patch_palette(*source.gif(), patch.transparent)});
   read_gif_rows(source, 0, place.Interlace ? 8 : 1, patch.image);
@@ -309,8 +315,7 @@ Sprite decode_gif(ByteView file, Diagnostics& diagnostics, std::optional<int> fr
   Rect screen{0, 0, source.gif()->SWidth, source.gif()->SHeight};
   if (screen.empty()) screen = {0, 0, patches.front().area().right(), patches.front().area().bottom()};
   limits::check_image_size(screen.w, screen.h);
-  limits::check(screen.size().area() * (std::ssize(patches) - first), limits::image_pixels,
-                "pixels in all frames");
+  check_gif_pixels(screen.size().area() * (std::ssize(patches) - first));
   if (!std::ranges::all_of(patches, [&](const GifPatch& patch) { return screen.contains(patch.area()); })) {
     diagnostics.warn(
         fmt::format("a frame reaches outside the {}x{} screen, and is cut off", screen.w, screen.h));

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "scanloom/base/limits.hpp"
 #include "scanloom/base/text.hpp"
@@ -22,6 +23,45 @@ Json text_as_number(Json value) {
   if (const std::optional<int64_t> whole = parse_integer(trim(*text))) return *whole;
   if (const std::optional<double> real = parse_number(trim(*text))) return *real;
   return value;
+}
+
+bool is_about_storage(std::string_view key) {
+  constexpr std::array<std::string_view, 7> keys{
+      "data", "chunks", "encoding", "compression", "compressionlevel", "version", "tiledversion"};
+  return std::ranges::count(keys, key) > 0;
+}
+
+/// A property's value is the user's own, whatever its keys.
+Json json_outline(const Json& value) {
+  if (const auto* items = value.get_if<Json::Array>()) {
+    Json kept = Json::array();
+    for (const Json& item : *items) kept.push(json_outline(item));
+    return kept;
+  }
+  if (value.get_if<Json::Object>() == nullptr) return value;
+  Json kept = Json::object();
+  for (const Json::Member& member : *value.get_if<Json::Object>()) {
+    if (!is_about_storage(member.key))
+      kept.add(member.key, member.key == "properties" ? member.value : json_outline(member.value));
+  }
+  return kept;
+}
+
+/// The children keep their order, since that of layers is data.
+Json xml_outline(pugi::xml_node element) {
+  Json kept = Json::object();
+  for (const pugi::xml_attribute& attribute : element.attributes()) {
+    if (!is_about_storage(attribute.name()) && kept.find(attribute.name()) == nullptr)
+      kept.add(attribute.name(), text_as_number(attribute.value()));
+  }
+  Json children = Json::array();
+  for (const pugi::xml_node& child : element.children()) {
+    if (element.name() == std::string_view("layer") && is_about_storage(child.name())) continue;
+    children.push(child.type() == pugi::node_element ? Json::object({{child.name(), xml_outline(child)}})
+                                                     : Json(child.value()));
+  }
+  if (kept.find("children") == nullptr) kept.add("children", std::move(children));
+  return kept;
 }
 
 struct XmlDepthCheck : pugi::xml_tree_walker {
@@ -56,6 +96,14 @@ TiledDocument::TiledDocument(ByteView bytes) {
 
 TiledNode TiledDocument::root() const {
   return text_.empty() ? TiledNode(JsonField(json_)) : TiledNode(xml_.document_element(), text_);
+}
+
+Json TiledDocument::outline() const {
+  return text_.empty() ? json_outline(json_) : xml_outline(xml_.document_element());
+}
+
+Json tiled_outline(ByteView bytes) {
+  return TiledDocument(bytes).outline();
 }
 
 void check_tiled_root(const TiledNode& root, std::string_view kind) {

@@ -69,6 +69,8 @@ class TiledDocument {
  public:
   explicit TiledDocument(ByteView bytes);
   [[nodiscard]] TiledNode root() const;
+  /// As tiled_outline.
+  [[nodiscard]] Json outline() const;
 
  private:
   std::string_view text_;

@@ -13,6 +13,9 @@ bool is_tiled_map(const Json& document);
 
 TileMap decode_tiled_map(ByteView bytes, Diagnostics& warnings);
 TileMap decode_tiled_map(const Json& document, Diagnostics& warnings);
+/// A map or tileset as JSON, without its cells and without what says only how the file is stored.
+Json tiled_outline(ByteView bytes);
+
 Tileset decode_tiled_tileset(ByteView bytes);
 ObjectTemplate decode_tiled_template(ByteView bytes);
 

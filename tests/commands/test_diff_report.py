@@ -155,8 +155,8 @@ def write_pair(name, size, *changes):
 
 
 def marks_on_screen(page, selector):
-    """The screen's pixels that show a changed colour, with the outlines around them taken away."""
-    page.value("document.styleSheets[0].insertRule('.box { display: none }')")
+    """The screen's pixels that show a changed colour, without their outlines and the legend, which may lie over it."""
+    page.value("document.styleSheets[0].insertRule('.box, #legend { visibility: hidden }')")
     return (on_screen(page, selector) == (255, 0, 64, 255)).all(-1).sum()
 
 
@@ -259,7 +259,8 @@ def test_the_filter_and_the_readout_follow_the_keys(page):
     page.type("jjjjjjjj/É2")
     assert page.value("scrollY") == 0 and text_of(page, "#count") == "11 of 30"
     page.type(["Enter", "j", "j"])
-    assert page.value("document.querySelector('#filter').value") == "É2" and "cafe\u030120" in text_of(page, ".result.current")
+    assert page.value("document.querySelector('#filter').value") == "É2"
+    assert "cafe\u030120" in text_of(page, ".result.current")
     page.type("/z")
     assert page.rect("#nothing")["height"] > 0
 

@@ -59,14 +59,17 @@ function applyView() {
   const kept = currentResult(), top = kept?.getBoundingClientRect().top, atStart = scrollY === 0;
   document.body.dataset.view = one("[name=view]:checked").value;
   for (const result of nearby) if (!result.hidden) layOut(result);
-  if (kept && !atStart) scrollBy(0, kept.getBoundingClientRect().top - Math.max(top, pageEdge() - kept.offsetHeight / 2));
+  if (kept && !atStart) {
+    scrollBy(0, kept.getBoundingClientRect().top - Math.max(top, pageEdge() - kept.offsetHeight / 2));
+  }
   picturesMoved();
 }
 
 function applyFilters() {
   const words = plain(filter.value), statuses = all("[name=status]:checked").map(box => box.value);
   for (const result of results) {
-    result.hidden = !statuses.includes(result.dataset.status) || !plain(one(".name", result).textContent).includes(words);
+    const named = plain(one(".name", result).textContent).includes(words);
+    result.hidden = !named || !statuses.includes(result.dataset.status);
   }
   const count = shownResults().length;
   one("#count").value = count < results.length ? `${count} of ${results.length}` : "";

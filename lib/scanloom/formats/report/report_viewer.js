@@ -41,7 +41,8 @@ function scrollTogether(pane) {
   const part = pane.closest(".part"), view = viewOf(part), [left, top] = view.scrolled ?? [0, 0];
   if (Math.abs(pane.scrollLeft - left) + Math.abs(pane.scrollTop - top) < 1) return;
   view.scrolled = [pane.scrollLeft, pane.scrollTop];
-  view.centre = [(pane.scrollLeft + pane.clientWidth / 2) / view.zoom, (pane.scrollTop + pane.clientHeight / 2) / view.zoom];
+  view.centre = [pane.scrollLeft + pane.clientWidth / 2, pane.scrollTop + pane.clientHeight / 2]
+      .map(position => position / view.zoom);
   for (const other of all(".pane", part)) if (other !== pane) other.scrollTo(...view.scrolled);
 }
 
@@ -75,7 +76,8 @@ function layOutPart(part) {
 const layOut = result => shownParts(result).forEach(layOutPart);
 
 // Every change of a result that can be jumped to, through all its frames.
-const changesOf = result => all(".part", result).flatMap(part => viewOf(part).regions.map(region => ({ part, region })));
+const changesOf = result =>
+    all(".part", result).flatMap(part => viewOf(part).regions.map(region => ({ part, region })));
 
 function showFrame(result, chosen) {
   const buttons = all("nav button", result);
@@ -147,12 +149,14 @@ let decoded = {}, pointer, latestReading;
 
 // Reads whatever is under the pointer now, since keys and scrolling move the pictures and not the pointer.
 async function readPointer() {
-  const reading = latestReading = {}, pane = pointer && document.elementFromPoint(pointer.x, pointer.y)?.closest(".pane");
+  const reading = latestReading = {};
+  const pane = pointer && document.elementFromPoint(pointer.x, pointer.y)?.closest(".pane");
   for (const mark of all(".pointed")) mark.remove();
   if (!pane) return probe.replaceChildren(help);
   const part = pane.closest(".part"), stage = one(".stage", pane).getBoundingClientRect();
   const [left, top, w, h] = viewOf(part).area;
-  const x = Math.floor((pointer.x - stage.left) * w / stage.width), y = Math.floor((pointer.y - stage.top) * h / stage.height);
+  const x = Math.floor((pointer.x - stage.left) * w / stage.width);
+  const y = Math.floor((pointer.y - stage.top) * h / stage.height);
   if (x < 0 || y < 0 || x >= w || y >= h) return probe.replaceChildren(help);
   for (const each of all(".stage", part)) each.append(place(make("div", { className: "pointed" }), [x, y, 1, 1]));
   if (decoded.part !== part) {
@@ -162,7 +166,8 @@ async function readPointer() {
   }
   const [before, after] = await decoded.sides;
   if (latestReading !== reading) return;
-  probe.replaceChildren(`(${left + x},${top + y})`, describePixel("before", before(x, y)), describePixel("after", after(x, y)));
+  probe.replaceChildren(`(${left + x},${top + y})`, describePixel("before", before(x, y)),
+                        describePixel("after", after(x, y)));
 }
 
 function movePointer(event) {

@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(scanloom VERSION 1.0.0 DESCRIPTION "Turns game art into engine-ready assets and proves them right"
+project(scanloom VERSION 1.1.0 DESCRIPTION "Turns game art into engine-ready assets and proves them right"
         LANGUAGES CXX)
 
 option(SCANLOOM_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})

@@ -92,20 +92,28 @@ def ase_tileset(tiles):
 
 
 def ase_tags(*tags):
-    """Each is a name, the first and last frames, and a direction."""
-    entries = b"".join(pack("<2HB12x", *numbers) + ase_text(name) for name, *numbers in tags)
+    """Each is a name, the first and last frames, a direction, and perhaps a repeat count."""
+    entries = b"".join(pack("<2HBH10x", *[*numbers, 0][:4]) + ase_text(name) for name, *numbers in tags)
     return ase_chunk(0x2018, pack("<H8x", len(tags)) + entries)
 
 
-def ase_slice(bounds, pivot):
-    return ase_chunk(0x2022, pack("<2I4x", 1, 2) + ase_text("body") + pack("<I6i", 0, *bounds, *pivot))
+def ase_old_palette(colors):
+    return ase_chunk(0x0004, pack("<H2B", 1, 0, len(colors)) + raw(colors))
 
 
-def aseprite(size, bits, *frames, transparent=0, duration=100):
-    """Each frame is a list of chunks, and lasts 10 ms longer than the one before."""
+def ase_slice(bounds, pivot=(), name="body", center=()):
+    """`bounds` may be a dictionary of them by frame."""
+    keys = bounds if isinstance(bounds, dict) else {0: bounds}
+    entries = b"".join(np.array([frame, *rect, *center, *pivot], "<i4").tobytes() for frame, rect in keys.items())
+    return ase_chunk(0x2022, pack("<2I4x", len(keys), bool(center) + 2 * bool(pivot)) + ase_text(name) + entries)
+
+
+def aseprite(size, bits, *frames, transparent=0, duration=100, slower_by=10, composed=True):
+    """Each frame is a list of chunks, and lasts a little longer than the one before."""
     body = b""
     for number, chunks in enumerate(frames):
         data = b"".join(chunks)
-        body += pack("<I3H2xI", len(data) + 16, 0xF1FA, len(chunks), duration + 10 * number, len(chunks)) + data
-    header = pack("<I5HIH8xB", len(body) + 128, 0xA5E0, len(frames), *size, bits, 3, 100, transparent)
+        lasts = duration + slower_by * number
+        body += pack("<I3H2xI", len(data) + 16, 0xF1FA, len(chunks), lasts, len(chunks)) + data
+    header = pack("<I5HIH8xB", len(body) + 128, 0xA5E0, len(frames), *size, bits, 1 + 2 * composed, 100, transparent)
     return header.ljust(128, b"\0") + body

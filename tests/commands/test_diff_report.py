@@ -192,6 +192,15 @@ def test_marks_survive_reduction_and_zoom_lands_on_them(page):
     assert abs(page.value("document.querySelector('.before .pane').scrollLeft") - 8000) < 200
 
 
+def test_zoom_stays_on_a_change_in_a_later_part(page):
+    write_pair("a.png", (6000, 3000), (5, 5, 9), (5900, 100, 5), (3000, 2900, 1))
+    open_report(page)
+    page.type("nn++++")
+    assert page.value("document.querySelectorAll('.part').length") > 1
+    box = page.value("changesOf(results[0])[2].part.querySelector('.box.current').getBoundingClientRect().toJSON()")
+    assert 0 < box["top"] < 800
+
+
 def test_each_frame_has_its_own_changes_and_duration(page):
     for side, durations in ("golden", [100, 100, 100]), ("actual", [100, 100, 150]):
         frames = [Image.new("RGB", (600, 600), (9 * number, 0, 0)) for number in range(3)]

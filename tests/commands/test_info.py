@@ -45,7 +45,7 @@ def test_animations():
     assert facts_of(FIXTURES / "gif/cutout-animated.gif")["durations"] == [50, 120, 30]
     path = FIXTURES / "aseprite/cutout-animated.aseprite"
     assert facts_of(path)["frames"] == 3
-    assert scanloom("info", path).stdout.endswith('3 frames, 330 ms, animations "walk"\n')
+    assert scanloom("info", path).stdout.endswith('330 ms, animations "walk", slices "body", layers "art"\n')
 
 
 def test_palettes():

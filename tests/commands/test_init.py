@@ -1,6 +1,7 @@
 """`init` writes a project that builds and checks."""
 from pathlib import Path
 
+from image_files import ase_cel, ase_layer, ase_tags, aseprite
 from support import load_json, noise, refusal, scanloom, tree, validate, write, write_image
 
 
@@ -12,7 +13,8 @@ def test_a_mixed_folder_builds_and_checks():
     write_image("art/logo.bmp", noise(4, 4, 3))
     write("art/title.json", {"view": "flat", "size": [8, 8], "sprites": [{"image": "logo.png", "at": [0, 0]}]})
     write("art/notes.txt", "mine")
-    assert scanloom("init", "art").stderr == ""
+    done = scanloom("init", "art")
+    assert done.stderr == "" and "skipped art/notes.txt" in done.stdout
     validate(load_json("scanloom.json"), "project")
     assert not Path("build").exists()
     scanloom("check", "--update")
@@ -27,6 +29,19 @@ def test_a_damaged_file_is_left_out_with_a_warning():
     assert "bad.png" in scanloom("init").stderr
     scanloom("build")
     assert list(tree("build")) == ["images/good.png"]
+
+
+def test_aseprite_files_get_an_atlas_and_maps_a_render():
+    for name in "hero", "slime":
+        chunks = [ase_layer("art"), ase_cel(0, [[(1, 2, 3, 255)]]), ase_tags(("idle", 0, 0, 0))]
+        write(f"art/{name}.aseprite", aseprite((1, 1), 32, chunks))
+    write("art/bad.aseprite", "damaged")
+    write("town.tmx", '<map orientation="orthogonal" width="2" height="2" tilewidth="4" tileheight="4"/>')
+    assert "bad.aseprite" in scanloom("init").stderr
+    scanloom("check", "--update", "--strict")
+    sheet = load_json("golden/atlases/art/sheet.json")
+    assert list(sheet["animations"]) == ["hero/idle", "slime/idle"] and "anchor" not in sheet["frames"]["hero"]
+    assert Path("golden/shots/town.png").exists()
 
 
 def test_it_never_overwrites_a_project():

@@ -197,6 +197,14 @@ def test_objects_stand_on_their_anchors_from_back_to_front(projection):
     assert (colors_of(drawn()) == expected).all()
 
 
+def test_objects_need_no_tile_offset_and_their_tileset_leads_to_the_anchor():
+    make_assets()
+    made = build(rows=["gg"] * 3, objects=[{"tileset": "props.json", "tile": 1, "cell": [1, 2]}])
+    tileset, prop = made.json["tilesets"][-1], made.layers["objects"]["objects"][0]
+    way = properties_of(tileset)
+    assert "tileoffset" not in tileset and (prop["x"] + way["anchor_dx"], prop["y"] + way["anchor_dy"]) == (24, 40)
+
+
 def test_objects_from_a_tiled_tileset_and_from_an_image():
     make_assets()
     write("sets/a.tsx", '<tileset name="a" tilewidth="7" tileheight="30"><image source="../props.png"/></tileset>')

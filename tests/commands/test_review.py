@@ -179,6 +179,34 @@ def test_colors_only_finds_the_shared_palette():
     assert [each["status"] for each in document["results"]] == ["changed", "changed", "same", "same"]
 
 
+@pytest.mark.parametrize("accepted", [[[]], [["--only", "game.pal"], ["--only", "s/00.spr"]]], ids=["all", "one by one"])
+def test_sprites_that_keep_their_colours_are_renumbered_with_their_palette(accepted):
+    sprites(SHARED["saved"], 3)
+    write_image("art/00.png", [[(8, 8, 8), (40, 40, 40)]])
+    for flags in accepted:
+        scanloom("check", "--colors-only", "--update", *flags)
+    assert tree("golden") == tree("build")
+
+
+def test_accepting_a_part_forgets_the_edit_for_goldens_that_it_left_the_same(game):
+    paint("art/sand.png", 200)
+    scanloom("check", "--update", "--only", "level.png")
+    write("grid.txt", "~~~\n~~~\n")
+    project(*STEPS[:2], {**STEPS[2], "tolerance": 1}, STEPS[3])
+    assert sources() == {"level.png": ["grid.txt"], "level.tmx": ["grid.txt"]}
+
+
+def test_a_lost_record_does_not_excuse_a_lost_golden(game):
+    RECORD.unlink(), Path("golden/level.tmx").unlink()
+    assert list(sources()) == ["level.tmx"]
+
+
+def test_a_failed_build_offers_nothing_to_accept(game):
+    write("grid.txt", "~~~\n~~~\n"), write("hero/a.png", "damaged")
+    assert "to accept" not in refusal("check", "--report", "r.html")
+    assert 'class="accept"' not in Path("r.html").read_text()
+
+
 def test_the_record_of_a_shared_palette_stays_small_and_right_when_a_part_is_accepted():
     sprites(SHARED["own step"])
     assert len(RECORD.read_text().splitlines()) < 40 * 10

@@ -6,7 +6,9 @@ namespace scanloom {
 
 void fuzz_aseprite(ByteView bytes) {
   if (fuzzed_word(bytes, 6) * fuzzed_word(bytes, 8) * fuzzed_word(bytes, 10) > fuzzed_pixels) return;
-  decode_aseprite(bytes);
+  Diagnostics warnings;
+  decode_aseprite(bytes, warnings);
+  list_aseprite_layers(bytes);
 }
 
 }  // namespace scanloom

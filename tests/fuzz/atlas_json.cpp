@@ -5,7 +5,8 @@
 namespace scanloom {
 
 void fuzz_atlas_json(ByteView bytes) {
-  const AtlasPage page = decode_atlas_page(Json::parse(bytes));
+  Diagnostics warnings;
+  const AtlasPage page = decode_atlas_pages(Json::parse(bytes), warnings).front();
   encode_atlas_page(page);
   const Image sheet(ImageLayout{{16, 16}});
   for (const AtlasFrame& frame : page.frames) {

@@ -25,6 +25,11 @@ std::string atlas_animations_text(const Sprite& sprite) {
   return text;
 }
 
+AtlasPage only_atlas_page(const Json& document) {
+  Diagnostics warnings;
+  return decode_atlas_pages(document, warnings).at(0);
+}
+
 TEST(Pack, KeepsEverySizeInsideTheSheetAndApart) {
   Random random(1);
   for (int round = 0; round < 40; ++round) {
@@ -51,20 +56,22 @@ TEST(Pack, LeavesNoPaddingAtTheEdges) {
 }
 
 TEST(AtlasFrames, SeriesPlayInTheOrderOfTheirNumbers) {
+  Diagnostics warnings;
   const Sprite sprite = gather_atlas_frames(
       {atlas_test_source("walk10"), atlas_test_source("walk2"), atlas_test_source("lone1"),
        atlas_test_source("run_01"), atlas_test_source("run_02"), atlas_test_source("fx/1"),
        atlas_test_source("fx/2"), atlas_test_source("v2", 2), atlas_test_source("1"), atlas_test_source("2")},
-      "sheet");
+      "sheet", false, warnings);
   EXPECT_EQ(atlas_animations_text(sprite),
             "walk: walk2 walk10; run: run_01 run_02; fx: fx/1 fx/2; v2: v2_1 v2_2; sheet: 1 2; ");
 }
 
 TEST(AtlasFrames, TagsThatShareANameGoUnderTheirFiles) {
+  Diagnostics warnings;
   const Sprite sprite =
       gather_atlas_frames({atlas_test_source("a", 1, {{"idle", {0}}, {"hit", {0}}, {"idle", {0}}}),
                            atlas_test_source("b", 1, {{"idle", {0}}})},
-                          "sheet");
+                          "sheet", false, warnings);
   EXPECT_EQ(atlas_animations_text(sprite), "a/idle: a; hit: a; a/idle-2: a; b/idle: b; ");
 }
 
@@ -93,7 +100,7 @@ TEST(AtlasPages, EveryFrameComesBackThroughTheJson) {
   EXPECT_GT(sheets.size(), 2U);
   size_t position = 0;
   for (const AtlasSheet& sheet : sheets) {
-    const AtlasPage page = decode_atlas_page(Json::parse(as_bytes(encode_atlas_page(sheet.page).dump())));
+    const AtlasPage page = only_atlas_page(Json::parse(as_bytes(encode_atlas_page(sheet.page).dump())));
     EXPECT_EQ(page, sheet.page);
     for (const AtlasFrame& entry : page.frames) {
       const Frame cut = cut_atlas_frame(sheet.image, entry);
@@ -110,13 +117,13 @@ TEST(AtlasJson, GivesEachDirectionOfFrameTag) {
   for (const char* key : {"a", "b", "c"}) page.frames.push_back({key, {0, 0, 1, 1}, {}, {1, 1}});
   page.animations = {{"forward", {"b", "c"}},
                      {"reverse", {"c", "b", "a"}},
-                     {"pingpong", {"a", "b", "c", "b"}},
-                     {"pingpong_reverse", {"c", "b", "a", "b"}},
+                     {"pingpong", {"a", "b", "c", "b"}, 0, true},
+                     {"pingpong_reverse", {"c", "b", "a"}, 1, true},
                      {"skipping", {"a", "c"}}};
   const Json written = encode_atlas_page(page);
   const Json tags_only = Json::object({{"frames", *written.find("frames")}, {"meta", *written.find("meta")}});
   page.animations.pop_back();
-  EXPECT_EQ(decode_atlas_page(tags_only), page);
+  EXPECT_EQ(only_atlas_page(tags_only), page);
   for (const Json& tag : *written.find("meta")->find("frameTags")->get_if<Json::Array>()) {
     EXPECT_EQ(tag.find("direction")->dump(), tag.find("name")->dump());
   }
@@ -126,7 +133,7 @@ TEST(AtlasJson, RefusesEveryPrefix) {
   const std::string text =
       encode_atlas_page({"sheet.png", {}, {{"a", {0, 0, 1, 1}, {}, {1, 1}}}}).dump_line();
   for (size_t length = 0; length < text.size(); ++length) {
-    EXPECT_THROW(decode_atlas_page(Json::parse(as_bytes(text).first(length))), Error);
+    EXPECT_THROW(only_atlas_page(Json::parse(as_bytes(text).first(length))), Error);
   }
 }
 

@@ -10,7 +10,15 @@ namespace scanloom {
 
 /// What only some inputs have a use for. An option that serves one of these does nothing unless an input
 /// does.
-enum class Need : uint8_t { spr_palette = 1, raw_palette = 2, color_key = 4, frame_duration = 8 };
+enum class Need : uint8_t {
+  spr_palette = 1,
+  raw_palette = 2,
+  color_key = 4,
+  frame_duration = 8,
+  layers = 16,
+  slices = 32,
+  recolor = 64
+};
 
 /// Collects warnings for the caller to print. Safe to share between threads.
 class Diagnostics {

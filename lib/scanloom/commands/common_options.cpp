@@ -36,11 +36,13 @@ ColorKey transparent_key_value(const std::string& text) {
   throw Error(fmt::format("expected an index from 0 to 255 or a colour such as #ff00ff, found \"{}\"", text));
 }
 
-AnchorOption parse_anchor_option(const std::string& value) {
+AnchorOption parse_anchor_option(const std::string& value, bool may_be_none) {
+  if (may_be_none && equal_ignoring_case(value, "none")) return {AnchorOption::Kind::none};
   if (equal_ignoring_case(value, "center")) return {AnchorOption::Kind::center};
   if (equal_ignoring_case(value, "bottom")) return {AnchorOption::Kind::bottom};
   if (value.find(',') != std::string::npos) return {AnchorOption::Kind::pixel, Options::point_value(value)};
-  throw Error(fmt::format("expected X,Y in pixels, center or bottom, found \"{}\"", value));
+  throw Error(fmt::format("expected X,Y in pixels, {}, found \"{}\"",
+                          may_be_none ? "center, bottom or none" : "center or bottom", value));
 }
 
 }  // namespace
@@ -77,15 +79,17 @@ void declare_transparent(Options& options, std::optional<ColorKey>& target) {
   options.only_for(Need::color_key, "no input has a pixel of that colour");
 }
 
-void AnchorOption::declare(Options& options) {
+void AnchorOption::declare(Options& options, bool may_be_none) {
   options
-      .add("anchor", Option::Type::tuple, "X,Y|center|bottom",
+      .add("anchor", Option::Type::tuple, may_be_none ? "X,Y|center|bottom|none" : "X,Y|center|bottom",
            "Every frame's anchor (default: its own, or 0,0)")
-      .set = [this](const std::string& value) { *this = parse_anchor_option(value); };
+      .set = [this, may_be_none](const std::string& value) {
+    *this = parse_anchor_option(value, may_be_none);
+  };
 }
 
 std::optional<Point> AnchorOption::for_size(Size size) const {
-  if (kind == Kind::own) return std::nullopt;
+  if (kind == Kind::own || kind == Kind::none) return std::nullopt;
   if (kind == Kind::pixel) return pixel;
   return Point{size.w / 2, kind == Kind::center ? size.h / 2 : size.h};
 }

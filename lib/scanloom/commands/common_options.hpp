@@ -41,12 +41,13 @@ inline void declare_map_edges(Options& options, MapEdges& edges) {
 
 /// `--anchor X,Y|center|bottom`, which gives every frame an anchor in place of its own.
 struct AnchorOption {
-  enum class Kind { own, pixel, center, bottom };
+  enum class Kind { own, pixel, center, bottom, none };
 
   Kind kind = Kind::own;
   Point pixel = {};
 
-  void declare(Options& options);
+  /// With `may_be_none` it also takes `none`.
+  void declare(Options& options, bool may_be_none = false);
   /// In pixels, for a frame of this size; nothing when it keeps its own. `bottom` is just below the last row.
   [[nodiscard]] std::optional<Point> for_size(Size size) const;
 };

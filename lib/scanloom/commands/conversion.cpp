@@ -1,6 +1,7 @@
 #include "scanloom/commands/conversion.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "scanloom/base/hash.hpp"
 #include "scanloom/base/path.hpp"
@@ -23,7 +24,7 @@ bool has_file_name_key(const Frame& frame) {
 
 void Conversion::declare(Options& options) {
   options.size("grid", grid, "Cut each picture into cells of this size, numbered by rows from 1");
-  declare_transparent(options, transparent);
+  sprites.declare(options);
   options.input_path("palette", "FILE", palette_path, "Map the colours onto this palette");
   declare_source_palette(options, read,
                          "The palette of .spr inputs (default --palette, else the .pal beside them)");
@@ -43,32 +44,42 @@ std::string Conversion::load_palettes(Loader& loader) {
   read.palette =
       read.source_palette.empty() ? palette : load_palette(loader, read.source_palette, read.pal_bits);
   return (palette ? palette_key(*palette) : "") +
-         (read.source_palette.empty() ? "" : palette_key(*read.palette));
+         (read.source_palette.empty() ? "" : palette_key(*read.palette)) +
+         sprites.prepare(loader, read.pal_bits);
 }
 
-Sprite Conversion::load(Loader& loader, const std::string& path) const {
-  Sprite sprite = load_some_frames(loader, path, read);
-  sprite.frames = with_key_applied(std::move(sprite.frames), transparent, path, loader.diagnostics);
-  return sprite;
+void Conversion::check_output(const std::string& output, const std::vector<Input>& inputs) const {
+  check_one_input_for_file(output, inputs);
+  if (sprites.splits() && names_a_file(output)) {
+    throw Error::usage("-o " + output + " names one file, and each layer or slice gets its own")
+        .hint("give a folder");
+  }
+}
+
+InputFrames Conversion::load(Loader& loader, const Input& input) const {
+  InputFrames all{input.path};
+  for (SpritePart& part : sprites.load(loader, input.path, read)) {
+    all.parts.push_back({part_input(input, part), part.sprite.frames.size()});
+    all.plays = part.sprite.plays;
+    std::ranges::move(part.sprite.frames, std::back_inserter(all.frames));
+  }
+  if (all.frames.empty()) throw Error("it holds no frames").in(input.path);
+  return all;
+}
+
+void InputFrames::take_each(const std::function<void(const Input&, std::vector<Frame>)>& write) {
+  auto next = std::make_move_iterator(frames.begin());
+  for (const Part& part : parts) {
+    const auto first = std::exchange(next, next + static_cast<std::ptrdiff_t>(part.count));
+    write(part.input, {first, next});
+  }
 }
 
 SharedPaletteRules Conversion::own_palette_rules(int bits) const {
-  return {.bits = bits, .reserved = rules.reserved, .for_spr = rules.for_spr, .key = key_color(transparent)};
-}
-
-Sprite load_some_frames(Loader& loader, const std::string& path, const ImageReadOptions& read) {
-  Sprite sprite = load_frames(loader, path, read);
-  if (sprite.frames.empty()) throw Error("it holds no frames").in(path);
-  return sprite;
-}
-
-std::vector<Frame> with_key_applied(std::vector<Frame> frames, const std::optional<ColorKey>& key,
-                                    const std::string& path, Diagnostics& diagnostics) {
-  if (!key) return frames;
-  Diagnostics warnings;
-  for (Frame& frame : frames) frame.image = with_transparent_key(std::move(frame.image), *key, warnings);
-  diagnostics.add_for_file(path, warnings);
-  return frames;
+  return {.bits = bits,
+          .reserved = rules.reserved,
+          .for_spr = rules.for_spr,
+          .key = key_color(sprites.transparent)};
 }
 
 std::string palette_key(const Palette& palette) {
@@ -102,7 +113,8 @@ void report_frames(const Input& input, const std::vector<Frame>& frames,
                    const std::vector<std::string>& paths, Report& report) {
   if (std::ranges::none_of(frames, [](const Frame& frame) { return frame.anchor || frame.duration > 0; }))
     return;
-  Json list = Json::array();
+  if (report.json.find("frames") == nullptr) report.json.add("frames", Json::array());
+  Json& list = *report.json.find("frames");
   for (size_t index = 0; index < frames.size(); ++index) {
     const Frame& frame = frames[index];
     list.push(Json::object({{"input", input.path},
@@ -111,7 +123,6 @@ void report_frames(const Input& input, const std::vector<Frame>& frames,
                             {"anchor", frame.anchor ? to_json(*frame.anchor) : Json()},
                             {"duration", frame.duration}}));
   }
-  report.json.add("frames", std::move(list));
 }
 
 }  // namespace scanloom

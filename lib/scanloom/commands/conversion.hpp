@@ -2,6 +2,7 @@
 
 // What `convert` and `pcx2spr` share: reading frames, putting them on a palette, and naming their files.
 
+#include "scanloom/commands/sprite_options.hpp"
 #include "scanloom/jobs/job.hpp"
 #include "scanloom/load/images.hpp"
 #include "scanloom/model/common_palette.hpp"
@@ -11,9 +12,25 @@
 
 namespace scanloom {
 
+/// All of an input's frames, which are put on a palette together, though each part has files of its own.
+struct InputFrames {
+  struct Part {
+    Input input;
+    size_t count = 0;
+  };
+
+  std::string path;
+  std::vector<Frame> frames = {};
+  std::vector<Part> parts = {};
+  int plays = 0;
+
+  /// Hands each part's frames over to `write`.
+  void take_each(const std::function<void(const Input&, std::vector<Frame>)>& write);
+};
+
 struct Conversion {
   std::string palette_path;
-  std::optional<ColorKey> transparent;
+  SpriteOptions sprites;
   std::optional<Size> grid;
   RemapRules rules;
   ImageReadOptions read;
@@ -21,21 +38,16 @@ struct Conversion {
   std::optional<TargetPalette> target;
 
   void declare(Options& options);
-  /// Loads `--palette` and `--source-palette`, and returns an item key that stands for them.
+  /// Throws when `-o` names a file and there is more than one to write.
+  void check_output(const std::string& output, const std::vector<Input>& inputs) const;
+  /// Loads `--palette`, `--source-palette` and `--recolor`, and returns an item key that stands for them.
   std::string load_palettes(Loader& loader);
 
-  /// An image's, atlas's or tileset's frames, with `--transparent` applied.
-  [[nodiscard]] Sprite load(Loader& loader, const std::string& path) const;
+  /// The frames of an image, atlas or tileset. A file without any is an Error.
+  [[nodiscard]] InputFrames load(Loader& loader, const Input& input) const;
   /// The rules for a palette that is made for the output, at a depth.
   [[nodiscard]] SharedPaletteRules own_palette_rules(int bits) const;
 };
-
-/// The frames of an image, atlas or tileset. A file without any is an Error.
-Sprite load_some_frames(Loader& loader, const std::string& path, const ImageReadOptions& read);
-
-/// The frames of the file at `path` with `--transparent`, if given, applied.
-std::vector<Frame> with_key_applied(std::vector<Frame> frames, const std::optional<ColorKey>& key,
-                                    const std::string& path, Diagnostics& diagnostics);
 
 /// Identifies a palette's entries, alpha and depth.
 std::string palette_key(const Palette& palette);

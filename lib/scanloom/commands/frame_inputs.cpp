@@ -6,7 +6,6 @@
 
 #include "scanloom/base/limits.hpp"
 #include "scanloom/jobs/batch.hpp"
-#include "scanloom/load/frames.hpp"
 
 namespace scanloom {
 
@@ -16,12 +15,15 @@ Plan FrameInputs::plan(Context& context, const std::vector<std::string>& argumen
           [this](Context&, const std::vector<Note>&) { return Plan{fault_items(later_faults_)}; }};
 }
 
-std::vector<Sprite> FrameInputs::load(Context& context, const ImageReadOptions& options) {
-  std::vector<Sprite> sprites(files_.size());
+std::vector<std::vector<SpritePart>> FrameInputs::load(Context& context, const ImageReadOptions& read,
+                                                       const SpriteOptions& options) {
+  std::vector<std::vector<SpritePart>> sprites(files_.size());
   std::atomic<int64_t> pixels = 0;
   later_faults_ = read_each(context, files_, [&](Loader& loader, size_t i) {
-    if (pixels <= limits::image_pixels) sprites[i] = load_frames(loader, files_[i].path, options);
-    for (const Frame& frame : sprites[i].frames) pixels += frame.image.size().area();
+    if (pixels <= limits::image_pixels) sprites[i] = options.load(loader, files_[i].path, read);
+    for (const SpritePart& part : sprites[i]) {
+      for (const Frame& frame : part.sprite.frames) pixels += frame.image.size().area();
+    }
   });
   if (pixels > limits::image_pixels) {
     later_faults_.clear();

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "scanloom/commands/sprite_options.hpp"
 #include "scanloom/jobs/job.hpp"
-#include "scanloom/load/images.hpp"
 
 namespace scanloom {
 
@@ -11,8 +11,9 @@ class FrameInputs {
   /// Finds the files that `arguments` name, and plans `item`, which calls load().
   Plan plan(Context& context, const std::vector<std::string>& arguments, Item item);
 
-  /// A sprite for each of files(). The first bad file is thrown, and the others fail in the next round.
-  std::vector<Sprite> load(Context& context, const ImageReadOptions& options = {});
+  /// The sprites of each of files(). The first bad file is thrown, and the others fail in the next round.
+  std::vector<std::vector<SpritePart>> load(Context& context, const ImageReadOptions& read,
+                                            const SpriteOptions& options = {});
 
   [[nodiscard]] const std::vector<Input>& files() const { return files_; }
 

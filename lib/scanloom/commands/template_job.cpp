@@ -74,7 +74,8 @@ class TemplateJob : public Job {
   std::vector<Frame> load_tiles(Context& context) {
     std::vector<Frame> tiles;
     auto input = sources_.files().begin();
-    for (Sprite& sprite : sources_.load(context, reading_)) {
+    for (std::vector<SpritePart>& whole : sources_.load(context, reading_)) {
+      Sprite& sprite = whole.front().sprite;
       Diagnostics warnings;
       for (Frame& frame : sprite.frames)
         tiles.push_back(in_file(input->path, [&] { return as_tile(std::move(frame), warnings); }));

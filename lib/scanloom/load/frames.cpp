@@ -16,18 +16,14 @@
 #include "scanloom/load/maps.hpp"
 #include "scanloom/model/map/map_tiles.hpp"
 #include "scanloom/model/pixels.hpp"
+#include "scanloom/model/sheet/slices.hpp"
 #include "scanloom/model/sprite.hpp"
 #include "scanloom/ops/sheet/choose_frames.hpp"
 #include "scanloom/ops/sheet/cut.hpp"
+#include "scanloom/ops/sheet/sprite_parts.hpp"
 
 namespace scanloom {
 namespace {
-
-/// The untrimmed frames of the sheet JSON `document`, read from `path`, then those of the pages that it
-/// lists. A frame's name is its key less any image extension: unique, and safe as a path under an output
-/// folder. Animations become tags.
-Sprite load_atlas(Loader& loader, const std::string& path, const Json& document,
-                  const ImageReadOptions& options = {});
 
 struct AtlasPageFile {
   std::string path;
@@ -35,15 +31,18 @@ struct AtlasPageFile {
 };
 
 /// As in PixiJS, only the first page's list counts: other packers have every page list all the rest.
-std::vector<AtlasPageFile> load_atlas_pages(Loader& loader, const std::string& path, const Json& document) {
-  std::vector<AtlasPageFile> pages{{path, decode_atlas_page(document)}};
+std::vector<AtlasPageFile> load_atlas_pages(Loader& loader, const std::string& path, const Json& document,
+                                            Diagnostics& warnings) {
+  std::vector<AtlasPageFile> pages;
+  for (AtlasPage& page : decode_atlas_pages(document, warnings)) pages.push_back({path, std::move(page)});
   std::set<std::string> seen{normal_path(path)};
   for (const std::string& reference : std::vector(pages[0].page.other_pages)) {
     const std::string other = loader.files.resolve(path, reference);
     if (!seen.insert(other).second) continue;
-    pages.push_back({other, loader.parse(other, [](const Bytes& bytes, Diagnostics&) {
-                       return decode_atlas_page(Json::parse(bytes));
-                     })});
+    const auto decode = [](const Bytes& bytes, Diagnostics& own) {
+      return decode_atlas_pages(Json::parse(bytes), own);
+    };
+    for (AtlasPage& page : loader.parse(other, decode)) pages.push_back({other, std::move(page)});
   }
   return pages;
 }
@@ -77,6 +76,8 @@ void add_atlas_frames(Loader& loader, const AtlasPageFile& file, const ImageRead
         .at("meta.size")
         .hint("export both files again");
   }
+  append_slices(page.slices, static_cast<int>(sprite.frames.size()), static_cast<int>(page.frames.size()),
+                sprite.slices);
   for (const AtlasFrame& frame : page.frames) {
     sprite.frames.push_back(cut_atlas_frame(sheet, frame));
     sprite.frames.back().name = atlas_key_to_name(frame.key);
@@ -94,7 +95,7 @@ std::map<std::string, int> atlas_positions_by_name(const Sprite& sprite) {
 }
 
 Tag atlas_animation_to_tag(const AtlasAnimation& animation, const std::map<std::string, int>& positions) {
-  Tag tag{animation.name, {}};
+  Tag tag{animation.name, {}, animation.repeat, animation.ping_pong};
   for (const std::string& key : animation.keys) {
     const auto found = positions.find(atlas_key_to_name(key));
     if (found == positions.end()) {
@@ -107,10 +108,13 @@ Tag atlas_animation_to_tag(const AtlasAnimation& animation, const std::map<std::
   return tag;
 }
 
-Sprite load_atlas(Loader& loader, const std::string& path, const Json& document,
-                  const ImageReadOptions& options) {
+/// The untrimmed frames of the sheet JSON `document`, read from `path`, then those of the pages that it
+/// lists. A frame's name is its key less any image extension: unique, and safe as a path under an output
+/// folder. Animations become tags.
+SpritePart load_atlas(Loader& loader, const std::string& path, const Json& document,
+                      const ImageReadOptions& options, Diagnostics& warnings) {
   return in_file(path, [&] {
-    const std::vector<AtlasPageFile> pages = load_atlas_pages(loader, path, document);
+    const std::vector<AtlasPageFile> pages = load_atlas_pages(loader, path, document, warnings);
     check_atlas_totals(pages);
     Sprite sprite;
     for (const AtlasPageFile& file : pages) {
@@ -123,7 +127,10 @@ Sprite load_atlas(Loader& loader, const std::string& path, const Json& document,
             in_file(file.path, [&] { return atlas_animation_to_tag(animation, positions); }));
       }
     }
-    return sprite;
+    sprite.slices = slices_within(sprite.slices, 0, static_cast<int>(sprite.frames.size()));
+    // Ours has its anchors on its frames, or none on purpose.
+    if (!is_own_atlas(document)) anchor_on_slice_pivot(sprite);
+    return SpritePart{"", std::move(sprite), pages[0].page.scale};
   });
 }
 
@@ -147,23 +154,60 @@ Sprite load_map_tiles(const Loader& shared, const std::string& path, const Image
   return sprite;
 }
 
+SpritePart decode_frames(Loader& loader, const std::string& path, const ImageReadOptions& options,
+                         Bytes bytes, Diagnostics& warnings) {
+  const Identity found = identify(bytes, path);
+  if (found.has_frames() && found.kind != AssetKind::image) {
+    SpritePart sheet;
+    if (found.kind == AssetKind::atlas) {
+      sheet = load_atlas(loader, path, *found.json, options, warnings);
+    } else {
+      sheet.sprite = found.kind == AssetKind::tileset
+                         ? load_sheet_tiles(loader, path, decode_tile_sheet(*found.json), options)
+                         : load_map_tiles(loader, path, options);
+    }
+    if (options.frame) sheet.sprite = only_frame(std::move(sheet.sprite), *options.frame);
+    return sheet;
+  }
+  if (!found.json || found.kind != AssetKind::unknown)
+    return {"", decode_image_file(loader, path, options, std::move(bytes), warnings)};
+  throw Error(R"(this JSON is neither a tileset, with "image" and "tiles", nor an atlas, with "frames")")
+      .hint("make one with `scanloom tileset` or `scanloom atlas`");
+}
+
 }  // namespace
 
 Sprite load_frames(Loader& loader, const std::string& path, const ImageReadOptions& options) {
   return loader.parse(path, [&](Bytes bytes, Diagnostics& warnings) {
-    const Identity found = identify(bytes, path);
-    if (found.has_frames() && found.kind != AssetKind::image) {
-      Sprite sheet = found.kind == AssetKind::tileset
-                         ? load_sheet_tiles(loader, path, decode_tile_sheet(*found.json), options)
-                     : found.kind == AssetKind::atlas ? load_atlas(loader, path, *found.json, options)
-                                                      : load_map_tiles(loader, path, options);
-      if (options.frame) return only_frame(std::move(sheet), *options.frame);
-      return sheet;
+    return decode_frames(loader, path, options, std::move(bytes), warnings).sprite;
+  });
+}
+
+std::vector<SpritePart> load_sprite_parts(Loader& loader, const std::string& path,
+                                          const ImageReadOptions& options, const PartChoice& choice) {
+  return loader.parse(path, [&](Bytes bytes, Diagnostics& warnings) {
+    const ImageFormat* const format = image_format_of(bytes, file_extension(path));
+    const bool layered = format != nullptr && format->name == "aseprite";
+    if (layered) warnings.note(Need::layers);
+    std::vector<SpritePart> parts;
+    if (layered && choice.split_layers) {
+      parts = decode_aseprite_layers(bytes, warnings, options.layers);
+      for (SpritePart& part : parts) {
+        if (options.frame) part.sprite = only_frame(std::move(part.sprite), *options.frame);
+      }
+    } else {
+      parts.push_back(decode_frames(loader, path, options, std::move(bytes), warnings));
     }
-    if (!found.json || found.kind != AssetKind::unknown)
-      return decode_image_file(loader, path, options, std::move(bytes), warnings);
-    throw Error(R"(this JSON is neither a tileset, with "image" and "tiles", nor an atlas, with "frames")")
-        .hint("make one with `scanloom tileset` or `scanloom atlas`");
+    if (!layered && !options.layers.only.empty()) {
+      throw Error(fmt::format("there is no layer named \"{}\"", options.layers.only[0]))
+          .hint("only Aseprite files have layers to choose from");
+    }
+    if (!choice.slice_names.empty() || (choice.slices && (layered || !parts[0].sprite.slices.empty()))) {
+      warnings.note(Need::slices);
+      parts = cut_slices(parts, choice.slice_names);
+    }
+    name_parts_as_files(parts, warnings);
+    return parts;
   });
 }
 

@@ -31,9 +31,9 @@ Sprite decode_image_file(Loader& loader, const std::string& path, const ImageRea
       throw kind_by_name(path) == AssetKind::image ? error.hint("give it the right extension") : error;
     }
   }
-  return decode_sprite(
-      std::move(file), file_extension(path), warnings, loader.workers,
-      {[&] { return palette_for_spr(loader, path, options); }, options.frame, options.as_stored});
+  return decode_sprite(std::move(file), file_extension(path), warnings, loader.workers,
+                       {[&] { return palette_for_spr(loader, path, options); }, options.frame,
+                        options.as_stored, options.layers});
 }
 
 Sprite load_sprite(Loader& loader, const std::string& path, const ImageReadOptions& options) {

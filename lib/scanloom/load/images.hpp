@@ -25,6 +25,7 @@ struct ImageReadOptions {
   /// As in DecodeOptions.
   std::optional<int> frame = {};
   bool as_stored = false;
+  LayerChoice layers = {};
 };
 
 /// Every frame of any image file. The load functions keep nothing, and may be called from any thread.

@@ -43,6 +43,23 @@ Palette load_palette(Loader& loader, const std::string& path, int pal_bits) {
   });
 }
 
+Recoloring load_recoloring(Loader& loader, const std::string& path, int pal_bits) {
+  const std::optional<Recoloring> table =
+      loader.parse(path, [&](Bytes bytes, Diagnostics& warnings) -> std::optional<Recoloring> {
+        if (identify(bytes, path).kind != AssetKind::image) return std::nullopt;
+        const Image image = decode_sprite(std::move(bytes), file_extension(path), warnings, loader.workers,
+                                          {no_palette_in_spr, 0})
+                                .frames.front()
+                                .image;
+        if (image.height() == 2) return Recoloring(image);
+        if (image.indexed() || entries_of_strip(image)) return std::nullopt;
+        throw Error(fmt::format("a table of colours is 2 pixels high, and this is {}x{}", image.width(),
+                                image.height()))
+            .hint("put the old colours in the top row and the new ones below them, a pixel each");
+      });
+  return table ? *table : Recoloring(load_palette(loader, path, pal_bits));
+}
+
 Error no_palette_or_image() {
   return Error("this is no palette or image that can be read")
       .hint("save it as a VGA, JASC, RIFF, GIMP, ACT, HEX, Paint.NET, PNG or JSON palette");

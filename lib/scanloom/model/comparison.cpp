@@ -29,7 +29,8 @@ std::string describe_sources(const Comparison& comparison) {
   constexpr size_t most_sources = 8;
   if (!comparison.sources) return "";
   if (!comparison.sources->empty()) return "after edits to " + listed(*comparison.sources, most_sources);
-  return "though none of its sources was edited, so either the golden was or Scanloom has been upgraded";
+  return "though none of its sources was edited, so the golden was edited or merged, or Scanloom was "
+         "upgraded";
 }
 
 std::string describe_failure(const Review& review, const Comparison& comparison) {
@@ -43,7 +44,7 @@ std::string describe_failure(const Review& review, const Comparison& comparison)
     text += (sources.empty() ? "" : " " + sources) + "\n  " + join(comparison.findings, "\n  ");
   }
   if (!comparison.why.empty()) text += "\n  drawn there now:\n    " + join(comparison.why, "\n    ");
-  if (comparison.differs() && !comparison.accepted)
+  if (comparison.differs() && !comparison.accepted && !review.build_failed)
     text += "\n  to accept it: " + review.command_for(comparison);
   return text;
 }

@@ -52,6 +52,8 @@ struct Review {
   bool takes_only = true;
   /// The options of this run that chose its results, each after a space.
   std::string chosen = {};
+  /// So nothing can be accepted.
+  bool build_failed = false;
 
   /// The option that chooses one result.
   static std::string only(const Comparison& result);

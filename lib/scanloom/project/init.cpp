@@ -1,9 +1,12 @@
 #include "scanloom/project/init.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <map>
 
 #include "scanloom/base/path.hpp"
+#include "scanloom/base/text.hpp"
 #include "scanloom/jobs/runner.hpp"
 #include "scanloom/load/identify.hpp"
 #include "scanloom/load/images.hpp"
@@ -22,6 +25,7 @@ struct Recipe {
 std::vector<Recipe> recipes_for(const std::string& extension) {
   constexpr Recipe image{"convert", "images"};
   if (extension == ".pcx") return {{"pcx2spr", "sprites"}, image};
+  if (extension == ".ase" || extension == ".aseprite") return {{"atlas", "atlases"}, image};
   if (extensions_of({AssetKind::map, AssetKind::scene})(extension)) return {{"render", "shots"}};
   return is_image_extension(extension) ? std::vector{image} : std::vector<Recipe>{};
 }
@@ -52,21 +56,41 @@ class InitJob : public Job {
  private:
   void write_project(Context& context) const {
     Json steps = Json::array();
-    for (const ArtGroup& group : find_groups(context.files)) add_steps(context, group, steps);
+    std::vector<std::string> skipped;
+    for (const ArtGroup& group : find_groups(context.files, skipped)) add_steps(context, group, steps);
     if (steps.get_if<Json::Array>()->empty())
       throw Error("the folder holds no image, map or scene that can be built");
     context.files.write(
         file_, as_bytes(Json::object({{"out", "build"}, {"golden", "golden"}, {"steps", steps}}).dump()));
-    context.report.text =
-        "wrote " + file_ + "; `scanloom build` builds it, and `scanloom check --update` stores its goldens\n";
+    context.report.json.add("skipped", Json::array_of(skipped));
+    context.report.text = describe_skipped(skipped) + "wrote " + file_ +
+                          "; `scanloom build` builds it, and `scanloom check --update` stores its goldens\n";
   }
 
-  std::vector<ArtGroup> find_groups(Files& files) const {
+  static std::string describe_skipped(const std::vector<std::string>& paths) {
+    std::map<std::string, std::vector<std::string>> by_extension;
+    for (const std::string& path : paths) by_extension[file_extension(path)].push_back(path);
+    std::string text;
+    for (const auto& [extension, alike] : by_extension) {
+      const AssetKind kind = kind_by_name(alike[0]);
+      text += fmt::format("skipped {}: {}\n", listed(alike, 3),
+                          kind == AssetKind::palette       ? "a palette is for a step of your own to name"
+                          : kind == AssetKind::map_tileset ? "a tileset is drawn with its maps"
+                                                           : "not a kind of file that Scanloom builds");
+    }
+    return text;
+  }
+
+  std::vector<ArtGroup> find_groups(Files& files, std::vector<std::string>& skipped) const {
     std::map<std::pair<std::string, std::string>, ArtGroup> by_place;
     for (const Input& input : files.list(art_)) {
       const std::string path = files.reference(file_, input.path);
       const std::string extension = file_extension(path);
-      if (is_under(path, "build") || is_under(path, "golden") || recipes_for(extension).empty()) continue;
+      if (is_under(path, "build") || is_under(path, "golden")) continue;
+      if (recipes_for(extension).empty()) {
+        skipped.push_back(path);
+        continue;
+      }
       ArtGroup& group = by_place[{parent_folder(path), extension}];
       group.paths.push_back(path);
       group.folder = parent_folder(path);
@@ -93,7 +117,7 @@ class InitJob : public Job {
     std::map<std::string, std::string> faults;
     for (const Recipe& recipe : recipes_for(group.extension)) {
       if (left.empty()) return;
-      faults = try_step(context.workers, make_step(recipe, group, left));
+      faults = try_step(context.workers, make_step(recipe, group, left), recipe.tool == "atlas");
       const auto failed = [&](const std::string& path) {
         return faults.contains(path) || faults.contains("");
       };
@@ -109,23 +133,35 @@ class InitJob : public Job {
   }
 
   static Json make_step(const Recipe& recipe, const ArtGroup& group, const std::vector<std::string>& paths) {
+    const std::string folder = join_path(join_path("$out", recipe.folder), group.mirror) + "/";
+    // Both of Aseprite's extensions may be in one folder.
+    const std::string sheet = group.extension == ".ase" ? "sheet-ase.png" : "sheet.png";
     Json step = Json::object({{"tool", recipe.tool},
                               {"inputs", Json::array_of(paths)},
-                              {"output", join_path(join_path("$out", recipe.folder), group.mirror) + "/"}});
+                              {"output", recipe.tool == "atlas" ? folder + sheet : folder}});
     if (recipe.tool == "convert") step.add("to", "png");
+    if (recipe.tool == "atlas") {
+      step.add("anchor", "none");
+      step.add("full-names", true);
+    }
     step.add("golden", true);
     return step;
   }
 
   /// The error of each input that the step cannot take; under an empty name, an error of the whole step.
-  [[nodiscard]] std::map<std::string, std::string> try_step(Workers& workers, const Json& step) const {
+  [[nodiscard]] std::map<std::string, std::string> try_step(Workers& workers, const Json& step,
+                                                            bool gathers) const {
     Project project(parent_folder(file_));
     parse_project(as_bytes(Json::object({{"steps", Json::array({step})}}).dump()), project);
     Workspace workspace(project.disk, project.out);
     std::map<std::string, std::string> faults;
     for (const ItemOutcome& item :
          run_job(*project.steps[0].job, workspace, workers, {.trial = true}).items) {
-      if (!item.errors.empty()) faults[item.name] = item.errors[0].what();
+      if (item.errors.empty()) continue;
+      // An atlas has one item for all its inputs.
+      const std::string& file = item.errors[0].file();
+
+      faults[!gathers ? item.name : is_under(file, project.out) ? "" : file] = item.errors[0].what();
     }
     return faults;
   }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 
 #include "scanloom/base/json_field.hpp"
@@ -109,13 +110,15 @@ void read_step_options(const JsonField& field, const Workspace& workspace, Step&
 }
 
 void read_step_definition(const JsonField& field, Step& step) {
+  constexpr std::array<std::string_view, 9> beside_the_work{
+      "tool", "output", "golden", "strict", "quiet", "tolerance", "max-pixels", "colors-only", "ignore"};
   step.title = fmt::format("{} {}", step.command->name, field.text_or("output", ""));
   std::vector<JsonField> members = field.members();
   std::ranges::sort(members, {}, &JsonField::key);
   for (const JsonField& member : members) {
     const std::string_view key = member.key();
     const bool is_off = member.is_boolean() && !member.boolean();
-    if (!is_off && key != "tool" && key != "output" && key != "golden" && key != "strict" && key != "quiet")
+    if (!is_off && std::ranges::count(beside_the_work, key) == 0)
       step.definition.add(std::string(key), member.value());
   }
 }

@@ -131,18 +131,18 @@ std::vector<Moment> sample_timeline(const Timeline& timeline, int64_t start, int
 
 std::vector<Moment> gif_moments(std::span<const Moment> moments) {
   constexpr int64_t tick = 10;
-  constexpr int64_t shortest = 2 * tick;
+
   std::vector<Moment> kept;
   int64_t elapsed = 0;
   int64_t shown = 0;
   for (const Moment& moment : moments) {
     elapsed += moment.duration;
     const int64_t due = (elapsed + tick / 2) / tick * tick - shown;
-    if (due >= shortest) {
+    if (due >= shortest_gif_frame) {
       kept.push_back({moment.time, due});
       shown += due;
     } else if (&moment == &moments.back()) {
-      if (kept.empty()) return {{moments.front().time, shortest}};
+      if (kept.empty()) return {{moments.front().time, shortest_gif_frame}};
       kept.back().duration += due;
     }
   }

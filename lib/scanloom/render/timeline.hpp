@@ -35,6 +35,9 @@ std::vector<Moment> sample_timeline(const Timeline& timeline, int64_t start, int
 bool is_within_frame_limit(const Timeline& timeline, int64_t start, int64_t length,
                            std::optional<double> fps);
 
+/// Browsers show a GIF's frame for 100 ms when it asks for less than this.
+constexpr int64_t shortest_gif_frame = 20;
+
 /// The same animation in steps that a GIF can hold and browsers respect: hundredths of a second, and at least
 /// two. Rounding never adds up, and a picture too brief to show is left out.
 std::vector<Moment> gif_moments(std::span<const Moment> moments);

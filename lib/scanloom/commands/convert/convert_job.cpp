@@ -13,7 +13,9 @@
 #include "scanloom/formats/palette/palette_file.hpp"
 #include "scanloom/jobs/batch.hpp"
 #include "scanloom/ops/palette/remap.hpp"
+#include "scanloom/ops/sheet/choose_frames.hpp"
 #include "scanloom/ops/sheet/cut.hpp"
+#include "scanloom/render/timeline.hpp"
 
 namespace scanloom {
 namespace {
@@ -61,6 +63,25 @@ Plan warn_of_alike_headers(Context& context, const std::vector<Note>& notes, boo
   return {};
 }
 
+/// Browsers slow a frame of under 20 ms down to 100. Where there is one, some are left out to keep the pace.
+std::vector<Frame> at_gif_pace(std::vector<Frame> frames) {
+  const auto is_quick = [](const Frame& frame) {
+    return frame.duration > 0 && frame.duration < shortest_gif_frame;
+  };
+  if (frames.size() == 1 || std::ranges::none_of(frames, is_quick)) return frames;
+  std::vector<Moment> positions;
+  positions.reserve(frames.size());
+  for (const Frame& frame : frames)
+    positions.push_back(
+        {std::ssize(positions), frame.duration > 0 ? frame.duration : default_frame_duration});
+  std::vector<Frame> kept;
+  for (const Moment& shown : gif_moments(positions)) {
+    kept.push_back(std::move(frames[shown.time]));
+    kept.back().duration = static_cast<int>(shown.duration);
+  }
+  return kept;
+}
+
 class ConvertJob : public Job {
  public:
   void declare(Options& options) override {
@@ -84,7 +105,7 @@ class ConvertJob : public Job {
     conversion_.rules.translucency =
         format_->alpha == ImageFormat::Alpha::all ? Translucency::keep : Translucency::flatten;
     const std::vector<Input> found = context.files.expand(inputs, is_image_extension);
-    check_one_input_for_file(output, found);
+    conversion_.check_output(output, found);
     const std::string key = conversion_.load_palettes(context.loader);
     Plan plan = plan_each(
         found, [this](Context& item, const Input& input) { convert(item, input); }, key);
@@ -121,23 +142,25 @@ class ConvertJob : public Job {
 
   void convert(Context& context, const Input& input) const {
     if (remap_png_in_bands(context, input)) return;
-    Sprite sprite = conversion_.load(context.loader, input.path);
-    std::vector<Frame>& frames = sprite.frames;
+    InputFrames loaded = conversion_.load(context.loader, input);
     if (format_->name == "spr") {
-      convert_to_sprs(context, conversion_, output, input, std::move(frames));
+      convert_to_sprs(context, conversion_, output, std::move(loaded));
       return;
     }
     Diagnostics warnings;
-    frames = on_palette(std::move(frames), warnings, context.workers);
-    if (conversion_.grid) frames = cut_grid(frames, *conversion_.grid);
-    write_frames(context, input, sprite, warnings);
+    loaded.frames = on_palette(std::move(loaded.frames), warnings, context.workers);
+    loaded.take_each([&](const Input& part, std::vector<Frame> frames) {
+      if (conversion_.grid) frames = cut_grid(frames, *conversion_.grid);
+      if (format_->name == "gif") frames = at_gif_pace(std::move(frames));
+      write_frames(context, part, {std::move(frames), {}, loaded.plays}, warnings);
+    });
     context.diagnostics.add_for_file(input.path, warnings);
   }
 
   /// A photo is decoded, mapped and encoded at once, and never held whole. False when that cannot be done.
   bool remap_png_in_bands(Context& context, const Input& input) const {
     const bool plain =
-        !conversion_.transparent && !conversion_.grid && conversion_.read.frame.value_or(0) == 0;
+        conversion_.sprites.is_plain() && !conversion_.grid && conversion_.read.frame.value_or(0) == 0;
     if (!conversion_.target || !plain || format_->name != "png" || file_extension(input.path) != ".png") {
       return false;
     }

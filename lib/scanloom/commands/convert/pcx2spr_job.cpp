@@ -34,7 +34,8 @@ class SavedPaletteRounds {
 
   [[nodiscard]] PaletteWriteOptions write_options() const;
   void convert_or_note(Context& context, const Input& input) const;
-  [[nodiscard]] std::vector<Frame> load_again(Context& context, const std::string& path) const;
+  [[nodiscard]] InputFrames load_again(Context& context, const Input& input) const;
+  [[nodiscard]] std::vector<Frame> frames_of(Context& context, const Note& note) const;
   [[nodiscard]] Palette palette_of(Context& context, const Note& note) const;
   [[nodiscard]] Error palettes_differ(Context& context, const Note& first, const Note& other) const;
   [[nodiscard]] Palette shared_palette(Context& context, const Findings& noted) const;
@@ -125,12 +126,13 @@ PaletteWriteOptions SavedPaletteRounds::write_options() const {
 }
 
 void SavedPaletteRounds::convert_or_note(Context& context, const Input& input) const {
-  std::vector<Frame> frames = conversion_.load(context.loader, input.path).frames;
+  InputFrames loaded = conversion_.load(context.loader, input);
+  std::vector<Frame>& frames = loaded.frames;
   check_spr_sizes(conversion_, frames);
   if (adopt_common_palette(frames)) {
     frames = with_spr_indices(std::move(frames));
     context.report.note = note_of_indexed(frames);
-    write_sprs(context, conversion_, output_, input, std::move(frames));
+    write_sprs(context, conversion_, output_, std::move(loaded));
     return;
   }
   const ColorHistogram colors = histogram_of(frames, context.workers);
@@ -140,21 +142,25 @@ void SavedPaletteRounds::convert_or_note(Context& context, const Input& input) c
 }
 
 /// Round one has given this file's warnings already.
-std::vector<Frame> SavedPaletteRounds::load_again(Context& context, const std::string& path) const {
+InputFrames SavedPaletteRounds::load_again(Context& context, const Input& input) const {
   Diagnostics repeated;
   Loader loader(context.files, repeated, context.workers);
-  return conversion_.load(loader, path).frames;
+  return conversion_.load(loader, input);
+}
+
+std::vector<Frame> SavedPaletteRounds::frames_of(Context& context, const Note& note) const {
+  return load_again(context, {note.item, file_name(note.item)}).frames;
 }
 
 Palette SavedPaletteRounds::palette_of(Context& context, const Note& note) const {
-  std::vector<Frame> frames = load_again(context, note.item);
+  std::vector<Frame> frames = frames_of(context, note);
   adopt_common_palette(frames);
   return with_spr_indices(std::move(frames)).front().image.palette();
 }
 
 Error SavedPaletteRounds::palettes_differ(Context& context, const Note& first, const Note& other) const {
-  const Palette ours = common_palette(load_again(context, other.item)).value_or(Palette{});
-  const Palette theirs = common_palette(load_again(context, first.item)).value_or(Palette{});
+  const Palette ours = common_palette(frames_of(context, other)).value_or(Palette{});
+  const Palette theirs = common_palette(frames_of(context, first)).value_or(Palette{});
   return Error(fmt::format("its palette differs from that of {}: {}", first.item,
                            palette_difference(ours, theirs)))
       .in(other.item)
@@ -195,7 +201,7 @@ Plan SavedPaletteRounds::second_round(Context& context, const std::vector<Note>&
                        [&](const Input& input) { return noted.truecolor_inputs.contains(input.path); });
   const auto target = std::make_shared<const TargetPalette>(palette, conversion_.rules);
   const auto convert = [this, target](Context& item, const Input& input) {
-    write_sprs_on(item, conversion_, output_, input, load_again(item, input.path), *target);
+    write_sprs_on(item, conversion_, output_, load_again(item, input), *target);
   };
   Plan plan = plan_each(waiting, convert, key_ + palette_key(palette));
   plan.items.push_back(palette_item(palette, noted.colors));
@@ -214,13 +220,13 @@ class Pcx2sprJob : public Job {
     check_usage();
     conversion_.rules.for_spr = true;
     std::vector<Input> found = context.files.expand(inputs, is_image_extension);
-    check_one_input_for_file(output, found);
+    conversion_.check_output(output, found);
     const std::string key = conversion_.load_palettes(context.loader);
     if (!save_palette_.empty()) {
       return rounds_.emplace(conversion_, std::move(found), output, save_palette_, key).first_round();
     }
     const auto convert = [this](Context& item, const Input& input) {
-      convert_to_sprs(item, conversion_, output, input, conversion_.load(item.loader, input.path).frames);
+      convert_to_sprs(item, conversion_, output, conversion_.load(item.loader, input));
     };
     return plan_each(found, convert, key);
   }

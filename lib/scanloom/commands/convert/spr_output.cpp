@@ -75,41 +75,45 @@ void warn_of_merged_entries(const Palette& palette, Diagnostics& warnings) {
   if (const auto merge = six_bit_merge(std::span(palette.colors).subspan(1))) warnings.warn(*merge);
 }
 
-void write_sprs(Context& context, const Conversion& conversion, const std::string& output, const Input& input,
-                std::vector<Frame> frames) {
+void write_sprs(Context& context, const Conversion& conversion, const std::string& output,
+                InputFrames input) {
   std::optional<std::string> translucent;
   std::optional<std::string> opaque_zero;
-  for (const Frame& frame : frames) {
+  for (const Frame& frame : input.frames) {
     if (!translucent) translucent = translucency_warning(frame.image, "opaque in an SPR");
     if (!opaque_zero) opaque_zero = opaque_zero_warning(frame.image, input.path, !conversion.target);
   }
   for (const std::optional<std::string>& warning : {translucent, opaque_zero}) {
     if (warning) context.diagnostics.warn(input.path + ": " + *warning);
   }
-  if (conversion.grid) frames = cut_grid(frames, *conversion.grid);
-  const std::vector<std::string> paths =
-      frame_paths(output, input, frames, ".spr", conversion.grid.has_value());
-  for (size_t index = 0; index < frames.size(); ++index) {
-    context.files.write(paths[index], encode_spr(frames[index].image));
-  }
-  report_frames(input, frames, paths, context.report);
+  input.take_each([&](const Input& part, std::vector<Frame> frames) {
+    if (conversion.grid) frames = cut_grid(frames, *conversion.grid);
+    const std::vector<std::string> paths =
+        frame_paths(output, part, frames, ".spr", conversion.grid.has_value());
+    for (size_t index = 0; index < frames.size(); ++index) {
+      context.files.write(paths[index], encode_spr(frames[index].image));
+    }
+    report_frames(part, frames, paths, context.report);
+  });
 }
 
 void write_sprs_on(Context& context, const Conversion& conversion, const std::string& output,
-                   const Input& input, std::vector<Frame> frames, const TargetPalette& target) {
+                   InputFrames input, const TargetPalette& target) {
   Diagnostics warnings;
-  frames = remap_frames(std::move(frames), target, warnings, context.workers);
+  input.frames = remap_frames(std::move(input.frames), target, warnings, context.workers);
   context.diagnostics.add_for_file(input.path, warnings);
-  write_sprs(context, conversion, output, input, std::move(frames));
+  write_sprs(context, conversion, output, std::move(input));
 }
 
 void convert_to_sprs(Context& context, const Conversion& conversion, const std::string& output,
-                     const Input& input, std::vector<Frame> frames) {
+                     InputFrames input) {
+  std::vector<Frame>& frames = input.frames;
   check_spr_sizes(conversion, frames);
   if (conversion.target) {
-    write_sprs_on(context, conversion, output, input, std::move(frames), *conversion.target);
+    write_sprs_on(context, conversion, output, std::move(input), *conversion.target);
     return;
   }
+  const std::vector<InputFrames::Part> parts = input.parts;
   const int bits = conversion.read.pal_bits;
   Palette palette;
   if (adopt_common_palette(frames)) {
@@ -118,14 +122,15 @@ void convert_to_sprs(Context& context, const Conversion& conversion, const std::
     Diagnostics warnings;
     if (bits == 6) warn_of_merged_entries(palette, warnings);
     context.diagnostics.add_for_file(input.path, warnings);
-    write_sprs(context, conversion, output, input, std::move(frames));
+    write_sprs(context, conversion, output, std::move(input));
   } else {
     palette = exact_spr_palette(histogram_of(frames, context.workers), conversion.own_palette_rules(bits),
                                 context.workers);
-    write_sprs_on(context, conversion, output, input, std::move(frames), {palette, conversion.rules});
+    write_sprs_on(context, conversion, output, std::move(input), {palette, conversion.rules});
   }
   context.diagnostics.note(Need::raw_palette);
-  context.files.write(output_base(output, input) + ".pal", encode_vga_palette(palette, bits));
+  for (const InputFrames::Part& part : parts)
+    context.files.write(output_base(output, part.input) + ".pal", encode_vga_palette(palette, bits));
 }
 
 }  // namespace scanloom

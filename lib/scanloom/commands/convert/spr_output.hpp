@@ -22,15 +22,14 @@ std::vector<Frame> with_spr_indices(std::vector<Frame> frames);
 void warn_of_merged_entries(const Palette& palette, Diagnostics& warnings);
 
 /// Cuts indexed frames by `--grid` and writes one SPR for each.
-void write_sprs(Context& context, const Conversion& conversion, const std::string& output, const Input& input,
-                std::vector<Frame> frames);
+void write_sprs(Context& context, const Conversion& conversion, const std::string& output, InputFrames input);
 
 /// Maps the frames onto the palette and writes them.
 void write_sprs_on(Context& context, const Conversion& conversion, const std::string& output,
-                   const Input& input, std::vector<Frame> frames, const TargetPalette& target);
+                   InputFrames input, const TargetPalette& target);
 
 /// Writes the frames on `--palette`, or else on a palette of their own, which goes to `<stem>.pal`.
 void convert_to_sprs(Context& context, const Conversion& conversion, const std::string& output,
-                     const Input& input, std::vector<Frame> frames);
+                     InputFrames input);
 
 }  // namespace scanloom

@@ -196,6 +196,13 @@ Comparison compare_pair(Context& context, const ComparePair& pair) {
   return result;
 }
 
+std::string palette_of_golden_spr(Files& files, const ComparePair& pair) {
+  if (file_extension(pair.expected) != ".spr" || file_extension(pair.actual.value_or("")) != ".spr" ||
+      compares_indices_alone(pair))
+    return "";
+  return normal_path(palette_of_side(files, pair, pair.expected));
+}
+
 PixelRules display_rules(const ComparePair& pair) {
   PixelRules rules = pair.options.rules;
   rules.indices_only = compares_indices_alone(pair);

@@ -59,10 +59,15 @@ struct ComparePair {
   std::string actual_palette = {};
   /// It has no golden, and needs none until one is accepted.
   bool unwatched = false;
+  /// It was not asked for, and is here only to be renumbered with its palette.
+  bool follows_palette = false;
 };
 
 /// A damaged file is an Error that names it.
 Comparison compare_pair(Context& context, const ComparePair& pair);
+
+/// Of a golden SPR that is compared by its colours, the file that gives them; else empty.
+std::string palette_of_golden_spr(Files& files, const ComparePair& pair);
 
 /// The rules by which a pair's pixels are marked as changed.
 PixelRules display_rules(const ComparePair& pair);

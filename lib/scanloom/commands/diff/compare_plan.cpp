@@ -63,7 +63,17 @@ void choose_pairs(Files& files, SharedRun& run) {
   if (!run.actions.only.empty()) {
     std::set<std::string> chosen;
     for (const std::string& word : run.actions.only) choose_by_name(word, run, chosen);
-    std::erase_if(run.pairs, [&](const ComparePair& pair) { return !chosen.contains(pair.name); });
+    std::set<std::string> chosen_goldens;
+    for (const ComparePair& pair : run.pairs) {
+      if (run.accepts() && chosen.contains(pair.name)) chosen_goldens.insert(normal_path(pair.expected));
+    }
+    for (ComparePair& pair : run.pairs) {
+      pair.follows_palette =
+          !chosen.contains(pair.name) && chosen_goldens.contains(palette_of_golden_spr(files, pair));
+    }
+    std::erase_if(run.pairs, [&](const ComparePair& pair) {
+      return !chosen.contains(pair.name) && !pair.follows_palette;
+    });
   }
   if (run.accepts()) return;
   std::vector<std::string> unwatched;
@@ -141,6 +151,22 @@ void accept_result(Context& context, const ComparePair& pair, const std::string&
   context.report.text += fmt::format("{} {}\n", done, pair.expected);
 }
 
+/// An SPR that keeps its colours under --colors-only would lose them when its golden palette is replaced.
+void renumber_with_palettes(Context& context, const SharedRun& run, std::vector<Comparison>& results) {
+  std::set<std::string> replaced;
+  for (size_t index = 0; index < results.size(); ++index) {
+    if (results[index].accepted) replaced.insert(normal_path(run.pairs[index].expected));
+  }
+  for (size_t index = 0; index < results.size() && !replaced.empty(); ++index) {
+    const ComparePair& pair = run.pairs[index];
+    if (results[index].verdict != Verdict::same ||
+        !replaced.contains(palette_of_golden_spr(context.files, pair)))
+      continue;
+    if (context.files.read(pair.expected) != context.files.read(pair.actual.value_or(pair.expected)))
+      accept_result(context, pair, run.folder, Verdict::changed);
+  }
+}
+
 void accept_results(Context& context, const SharedRun& run, std::vector<Comparison>& results) {
   const bool went_wrong = count_verdict(results, Verdict::error) > 0;
   for (size_t index = 0; index < results.size(); ++index) {
@@ -152,6 +178,16 @@ void accept_results(Context& context, const SharedRun& run, std::vector<Comparis
       accept_result(context, run.pairs[index], run.folder, result.verdict);
       result.accepted = true;
     }
+  }
+  renumber_with_palettes(context, run, results);
+}
+
+/// What was not asked for is no result, unless it only follows its palette.
+void drop_changed_followers(SharedRun& run, std::vector<Comparison>& results) {
+  for (size_t index = results.size(); index-- > 0;) {
+    if (!run.pairs[index].follows_palette || !results[index].differs()) continue;
+    results.erase(results.begin() + static_cast<std::ptrdiff_t>(index));
+    run.pairs.erase(run.pairs.begin() + static_cast<std::ptrdiff_t>(index));
   }
 }
 
@@ -171,9 +207,7 @@ std::string renumbering_note(const std::vector<Comparison>& results, const std::
   if (names.size() < 2) return "";
   return fmt::format(
       "{} results changed only because {} was reordered{}: {}. A new colour does that to a palette that is "
-      "made "
-      "afresh; to keep every slot, make it with `scanloom palette --base` (\"base\" in a step) from a copy "
-      "of the old one",
+      "made afresh; to keep every slot, make it with --base (\"base\" in a step) from a copy of the old one",
       names.size(), palette.empty() ? "their palette" : "the shared palette " + palette,
       sources.empty() ? "" : " after edits to " + listed({sources.begin(), sources.end()}, most_names_listed),
       listed(names, most_names_listed));
@@ -190,6 +224,8 @@ void write_comparison_reports(Context& context, const SharedRun& run, Review rev
 
 std::string comparison_summary(const SharedRun& run, const Review& review) {
   std::string summary = summarize_comparisons(review.results);
+  if (!run.other_failures.empty())
+    summary += fmt::format(", and {} failed", counted(std::ssize(run.other_failures), "step"));
   const bool went_wrong = count_verdict(review.results, Verdict::error) > 0;
   const bool open = !run.accepts() && std::ranges::any_of(review.results, &Comparison::differs);
   if ((open || went_wrong) && !run.actions.report.empty()) summary += "; see " + run.actions.report;
@@ -205,8 +241,13 @@ void conclude_comparisons(Context& context, const SharedRun& run, std::vector<Co
   const std::string renumbering = renumbering_note(results, palette);
   Review review{std::move(results), run.notes, run.actions.update, run.command + " --update",
                 !run.folder.empty()};
+  review.build_failed = !run.faults.empty();
   for (const std::string& word : run.actions.only) review.chosen += " " + Review::only({word});
-  if (!renumbering.empty()) context.report.failures.push_back(renumbering);
+  if (!renumbering.empty())
+    context.report.failures.push_back(
+        renumbering + (review.build_failed
+                           ? ""
+                           : "\n  to accept them with all the rest: " + review.command + review.chosen));
   for (size_t index = 0; index < run.pairs.size() && !run.accepts(); ++index) {
     const Comparison& result = review.results[index];
     const ComparePair& pair = run.pairs[index];
@@ -242,9 +283,9 @@ Plan plan_comparisons(Files& files, ComparisonRun given) {
                      static_cast<int>(pair.content), pair.expected_palette, pair.actual_palette)});
   }
   plan.next = [run](Context&, const std::vector<Note>& notes) {
-    const auto conclude = [run, results = results_from_notes(*run, notes)](Context& context) {
-      conclude_comparisons(context, *run, results);
-    };
+    std::vector<Comparison> results = results_from_notes(*run, notes);
+    drop_changed_followers(*run, results);
+    const auto conclude = [run, results](Context& context) { conclude_comparisons(context, *run, results); };
     return Plan{{{"the results", conclude}}};
   };
   return plan;

@@ -10,7 +10,7 @@
 #include "scanloom/base/path.hpp"
 #include "scanloom/base/text.hpp"
 #include "scanloom/commands/info/file_facts.hpp"
-#include "scanloom/formats/sheet/atlas_json.hpp"
+#include "scanloom/formats/sheet/frame_tags_json.hpp"
 #include "scanloom/formats/sheet/tile_sheet_json.hpp"
 #include "scanloom/jobs/batch.hpp"
 #include "scanloom/load/frames.hpp"
@@ -81,10 +81,26 @@ void add_frame_facts(const Sprite& sprite, FileFacts& facts) {
   Json animations = Json::array();
   std::vector<std::string> names;
   for (const Tag& tag : sprite.tags) {
-    animations.push(Json::object({{"name", tag.name}, {"frames", Json::array_of(tag.frames)}}));
+    Json animation = Json::object({{"name", tag.name}, {"frames", Json::array_of(tag.frames)}});
+    if (tag.repeat > 0) animation.add("repeat", tag.repeat);
+    animations.push(std::move(animation));
     names.push_back(Json(tag.name).dump_line());
   }
   if (!names.empty()) facts.add("animations", animations, "animations " + join(names, " "));
+  names.clear();
+  for (const Slice& slice : sprite.slices) names.push_back(Json(slice.name).dump_line());
+  if (!names.empty()) facts.add("slices", slices_json(sprite.slices), "slices " + join(names, " "));
+}
+
+void add_layer_facts(const std::vector<LayerSummary>& summaries, FileFacts& facts) {
+  Json layers = Json::array();
+  std::vector<std::string> names;
+  for (const LayerSummary& layer : summaries) {
+    layers.push(Json::object(
+        {{"name", layer.name}, {"path", layer.path}, {"kind", layer.kind}, {"visible", layer.visible}}));
+    names.push_back(Json(layer.path).dump_line() + (layer.visible ? "" : " (hidden)"));
+  }
+  facts.add("layers", layers, names.empty() ? "no layers" : "layers " + join(names, " "));
 }
 
 void add_layer_facts(const TileMap& map, FileFacts& facts) {
@@ -153,11 +169,14 @@ void add_file_facts(Loader& loader, const std::string& path, Bytes file, Diagnos
   if (found.kind == AssetKind::unknown)
     throw found.is_not("a scene, level, map, atlas, tileset, palette or project");
   if (!found.has_frames()) return add_document_facts(found.kind, found.json.value_or(Json()), facts);
+  const bool layered = found.format_name() == "aseprite";
+  const std::vector<LayerSummary> layers = layered ? list_aseprite_layers(file) : std::vector<LayerSummary>{};
   const Sprite sprite = found.kind == AssetKind::image
                             ? decode_sprite(std::move(file), file_extension(path), warnings, loader.workers,
                                             {blank_spr_palette})
                             : load_frames(loader, path);
   add_sprite_facts(sprite, found.format_name(), facts);
+  if (layered) add_layer_facts(layers, facts);
 }
 
 void describe_file(Context& context, const Input& input) {

@@ -110,7 +110,7 @@ class LevelAssetLoader {
     for (Frame& frame : frames) {
       if (!frame.anchor) frame.anchor = Point{frame.image.width() / 2, frame.image.height() - 1};
     }
-    return {.tileset = saved_sheet(path, frames)};
+    return {.tileset = saved_sheet(path, frames, /*even_sides=*/true)};
   }
 
  private:
@@ -168,9 +168,9 @@ class LevelAssetLoader {
     return tileset;
   }
 
-  Tileset saved_sheet(const std::string& source, const std::vector<Frame>& frames) {
+  Tileset saved_sheet(const std::string& source, const std::vector<Frame>& frames, bool even_sides = false) {
     if (frames.empty()) throw Error("it has no tiles").in(source);
-    AnchoredTileset made = in_file(source, [&] { return anchored_tileset(frames); });
+    AnchoredTileset made = in_file(source, [&] { return anchored_tileset(frames, even_sides); });
     std::string name = file_stem(source);
     for (int copy = 2; !sheet_names_.insert(lower_case(name)).second; ++copy)
       name = fmt::format("{}-{}", file_stem(source), copy);

@@ -59,8 +59,11 @@ std::vector<Frame> frames_or_entries(Loader& loader, const std::string& path, co
   const auto has_frames = [&](const Bytes& bytes, Diagnostics&) {
     return identify(bytes, path).has_frames();
   };
-  if (kind_by_name(path) == AssetKind::image || loader.parse(path, has_frames))
-    return load_some_frames(loader, path, read).frames;
+  if (kind_by_name(path) == AssetKind::image || loader.parse(path, has_frames)) {
+    std::vector<Frame> frames = load_frames(loader, path, read).frames;
+    if (frames.empty()) throw Error("it holds no frames").in(path);
+    return frames;
+  }
   // With a pixel for each entry, a palette file is counted like any other input. Black after the first is
   // padding.
   Image swatch = palette_swatch(load_palette(loader, path, read.pal_bits), limits::palette_colors, 1);

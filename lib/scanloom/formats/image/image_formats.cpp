@@ -21,6 +21,7 @@
 #include "scanloom/formats/image/tga.hpp"
 #include "scanloom/formats/sample_rows.hpp"
 #include "scanloom/model/pixels.hpp"
+#include "scanloom/model/sheet/slices.hpp"
 
 namespace scanloom {
 namespace {
@@ -32,6 +33,13 @@ using Out = const ImageFormat::Encoding&;
 Sprite still(Image image) {
   Sprite sprite;
   sprite.frames.push_back({std::move(image)});
+  return sprite;
+}
+
+Sprite decode_png_sprite(In in) {
+  std::optional<Point> anchor;
+  Sprite sprite = still(collect_rows(*open_png(std::move(in.file), in.diagnostics, &anchor), in.workers));
+  sprite.frames[0].anchor = anchor;
   return sprite;
 }
 
@@ -56,10 +64,7 @@ std::vector<ImageFormat> formats_read_and_written() {
        .extensions = {".png"},
        .title = "PNG",
        .has_signature = [](ByteView file) { return as_text(file).starts_with(png_signature.substr(0, 4)); },
-       .decode =
-           [](In in) {
-             return still(collect_rows(*open_png(std::move(in.file), in.diagnostics), in.workers));
-           },
+       .decode = decode_png_sprite,
        .output_name = "png",
        .encode = [](Out out) { return encode_png(out.image, out.options.compression, out.workers); },
        .alpha = Alpha::all,
@@ -135,7 +140,7 @@ std::vector<ImageFormat> formats_only_read() {
        .title = "Aseprite",
        .has_signature = is_aseprite,
        .weak_signature = true,
-       .decode = [](In in) { return decode_aseprite(in.file); }},
+       .decode = [](In in) { return decode_aseprite(in.file, in.diagnostics, in.options.layers); }},
       {.name = "psd",
        .extensions = {".psd"},
        .title = "PSD",
@@ -296,6 +301,7 @@ Sprite only_frame(Sprite sprite, int frame) {
   std::swap(sprite.frames.front(), sprite.frames[frame]);
   sprite.frames.resize(1);
   sprite.tags.clear();
+  sprite.slices = slices_within(sprite.slices, frame, 1);
   return sprite;
 }
 

@@ -10,6 +10,7 @@
 
 #include "scanloom/base/diagnostics.hpp"
 #include "scanloom/base/workers.hpp"
+#include "scanloom/formats/image/aseprite/aseprite.hpp"
 #include "scanloom/formats/image/png/png.hpp"
 #include "scanloom/model/sprite.hpp"
 
@@ -22,6 +23,8 @@ struct DecodeOptions {
   std::optional<int> frame = {};
   /// A JPEG is not turned by its EXIF orientation.
   bool as_stored = false;
+  /// Of an Aseprite file.
+  LayerChoice layers = {};
 };
 
 struct EncodeOptions {

@@ -137,7 +137,7 @@ std::string html_images(const Comparison& result, const ReportImages& images) {
 }
 
 std::string html_result(const Review& review, const Comparison& result, const ReportImages& images) {
-  const bool open = result.differs() && !result.accepted;
+  const bool open = result.differs() && !result.accepted && !review.build_failed;
   std::string html =
       fmt::format(R"(<section class="result" data-status="{0}"><h2><span class="badge">{0}</span> )",
                   verdict_name(result.verdict));
@@ -171,8 +171,9 @@ std::string html_tallies(const std::vector<Comparison>& results) {
     const int64_t count = count_verdict(results, static_cast<Verdict>(position));
     if (count == 0) continue;
     html += fmt::format(
-        R"(<label class="badge" data-status="{0}"><input type="checkbox" name="status" value="{0}" checked>{1} {0}</label>)",
-        verdict_names.at(position), count);
+        R"(<label class="badge" data-status="{0}"><input type="checkbox" name="status" value="{0}" checked>{1} {0}{2}</label>)",
+        verdict_names.at(position), count,
+        static_cast<Verdict>(position) == Verdict::error && count > 1 ? "s" : "");
   }
   return html;
 }
@@ -181,6 +182,8 @@ std::string html_tallies(const std::vector<Comparison>& results) {
 std::string html_banner(const Review& review) {
   const int64_t failed = std::ssize(review.results) - count_verdict(review.results, Verdict::same);
   const int64_t accepted = std::ranges::count(review.results, true, &Comparison::accepted);
+  if (review.build_failed)
+    return R"(<p class="notice">The build failed, so no golden can be accepted or has been touched. Fix the errors first.</p>)";
   if (review.updating && failed > 0) {
     return fmt::format(R"(<p id="updated">--update accepted {} of {}{}.{}</p>)", accepted,
                        counted(failed, "result"),

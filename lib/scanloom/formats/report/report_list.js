@@ -54,14 +54,16 @@ function stepThroughChanges(direction) {
   stepToChange(next, direction, false);
 }
 
-// The current result stays where it is on the screen.
+// The current change stays where it is on the screen, or else the current result.
 function applyView() {
-  const kept = currentResult(), top = kept?.getBoundingClientRect().top, atStart = scrollY === 0;
+  const result = currentResult(), change = result && changesOf(result)[result.dataset.change];
+  const topOf = element => element?.getBoundingClientRect().top;
+  const partInSight = change && topOf(change.part) > pageEdge() - change.part.offsetHeight / 2 &&
+      topOf(change.part) < innerHeight && change.part !== shownParts(result)[0];
+  const kept = partInSight ? change.part : result, top = topOf(kept), atStart = scrollY === 0 && !partInSight;
   document.body.dataset.view = one("[name=view]:checked").value;
-  for (const result of nearby) if (!result.hidden) layOut(result);
-  if (kept && !atStart) {
-    scrollBy(0, kept.getBoundingClientRect().top - Math.max(top, pageEdge() - kept.offsetHeight / 2));
-  }
+  for (const each of nearby) if (!each.hidden) layOut(each);
+  if (kept && !atStart) scrollBy(0, topOf(kept) - Math.max(top, pageEdge() - kept.offsetHeight / 2));
   picturesMoved();
 }
 

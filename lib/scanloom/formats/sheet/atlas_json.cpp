@@ -2,31 +2,13 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <array>
-#include <map>
-
 #include "scanloom/base/json_field.hpp"
 #include "scanloom/base/limits.hpp"
+#include "scanloom/base/text.hpp"
+#include "scanloom/formats/sheet/frame_tags_json.hpp"
 
 namespace scanloom {
 namespace {
-
-enum class SheetTagDirection { forward, reverse, pingpong, pingpong_reverse };
-constexpr std::array<std::string_view, 4> sheet_tag_directions{"forward", "reverse", "pingpong",
-                                                               "pingpong_reverse"};
-
-/// The frames' positions in playing order. A ping-pong does not repeat its ends.
-std::vector<int> play_sheet_tag(int from, int to, SheetTagDirection direction) {
-  using enum SheetTagDirection;
-  std::vector<int> order;
-  for (int position = from; position <= to; ++position) order.push_back(position);
-  if (direction == reverse || direction == pingpong_reverse) std::ranges::reverse(order);
-  if (direction == pingpong || direction == pingpong_reverse) {
-    for (int back = to - from - 1; back > 0; --back) order.push_back(order[back]);
-  }
-  return order;
-}
 
 Point read_sheet_corner(const JsonField& field) {
   return {field["x"].integer(0, limits::image_side), field["y"].integer(0, limits::image_side)};
@@ -43,8 +25,21 @@ std::optional<Pivot> read_sheet_pivot(const JsonField& entry) {
                (*field)["y"].number(-limits::coordinate, limits::coordinate)};
 }
 
-AtlasFrame read_sheet_frame(const JsonField& entry, std::string_view key) {
+/// Aseprite counts its inner padding in `frame`, and only `spriteSourceSize` has the art's own size.
+Rect read_sheet_area(const JsonField& entry) {
   const Rect area = Rect::at(read_sheet_corner(entry["frame"]), read_sheet_size(entry["frame"]));
+  const auto kept = entry.find("spriteSourceSize");
+  if (!kept) return area;
+  const Size art{kept->integer_or("w", area.w, 0, limits::image_side),
+                 kept->integer_or("h", area.h, 0, limits::image_side)};
+  const int padding = (area.w - art.w) / 2;
+  const bool padded =
+      padding > 0 && art.area() > 0 && area.size() == Size{art.w + 2 * padding, art.h + 2 * padding};
+  return padded ? Rect::at(area.corner() + Point{padding, padding}, art) : area;
+}
+
+AtlasFrame read_sheet_frame(const JsonField& entry, std::string_view key) {
+  const Rect area = read_sheet_area(entry);
   AtlasFrame frame{std::string(key), area, {}, area.size()};
   if (const auto kept = entry.find("spriteSourceSize")) frame.offset = read_sheet_corner(*kept);
   if (const auto size = entry.find("sourceSize")) frame.source_size = read_sheet_size(*size);
@@ -81,31 +76,27 @@ std::vector<AtlasAnimation> read_sheet_animations(const JsonField& field) {
   return animations;
 }
 
-std::vector<AtlasAnimation> read_sheet_tags(const JsonField& field, const std::vector<AtlasFrame>& frames) {
-  const int last = static_cast<int>(frames.size()) - 1;
-  std::vector<AtlasAnimation> animations;
-  int64_t steps = 0;
-  for (const JsonField& tag : field.items()) {
-    const int from = tag["from"].integer(0, last);
-    const int to = tag["to"].integer(from, last);
-    limits::check(steps += to - from + 1, int64_t{16} * limits::frames, "tagged frames");
-    const auto named = tag.find("direction");
-    const auto direction = static_cast<SheetTagDirection>(
-        named ? named->choice({sheet_tag_directions.begin(), sheet_tag_directions.end()}) : 0);
-    AtlasAnimation animation{tag["name"].text(), {}};
-    for (const int position : play_sheet_tag(from, to, direction))
-      animation.keys.push_back(frames[position].key);
-    animations.push_back(std::move(animation));
-  }
-  return animations;
+/// Packers write it as a number or as text.
+double read_sheet_scale(const JsonField& sheet) {
+  constexpr double most = 1024;
+  const auto field = sheet.find("scale");
+  if (!field || !field->is_text()) return sheet.number_or("scale", 1, 1 / most, most);
+  const double scale = parse_number(field->text()).value_or(0);
+  if (scale < 1 / most || scale > most) throw field->expected("a number from 1/1024 to 1024");
+  return scale;
+}
+
+/// `sheet` has the image, its size and its scale.
+AtlasPage read_sheet_page(const JsonField& sheet, const JsonField& frames) {
+  AtlasPage page{sheet["image"].text()};
+  if (const auto size = sheet.find("size")) page.size = read_sheet_size(*size);
+  page.frames = read_sheet_frames(frames);
+  page.scale = read_sheet_scale(sheet);
+  return page;
 }
 
 Json sheet_size_json(Size size) {
   return Json::object({{"w", size.w}, {"h", size.h}});
-}
-
-Json sheet_rect_json(Rect rect) {
-  return Json::object({{"x", rect.x}, {"y", rect.y}, {"w", rect.w}, {"h", rect.h}});
 }
 
 Json sheet_frame_json(const AtlasFrame& frame) {
@@ -119,54 +110,37 @@ Json sheet_frame_json(const AtlasFrame& frame) {
   return entry;
 }
 
-std::optional<Json> sheet_tag_json(const std::string& name, const std::vector<int>& positions) {
-  const auto [from, to] = std::ranges::minmax(positions);
-  if (to - from >= std::ssize(positions)) return std::nullopt;
-  for (size_t direction = 0; direction < sheet_tag_directions.size(); ++direction) {
-    if (play_sheet_tag(from, to, static_cast<SheetTagDirection>(direction)) != positions) continue;
-    return Json::object(
-        {{"name", name}, {"from", from}, {"to", to}, {"direction", sheet_tag_directions.at(direction)}});
-  }
-  return std::nullopt;
-}
-
-Json sheet_tags_json(const AtlasPage& page) {
-  std::map<std::string_view, int> position_of;
-  for (int i = 0; i < std::ssize(page.frames); ++i) position_of[page.frames[i].key] = i;
-  Json tags = Json::array();
-  for (const AtlasAnimation& animation : page.animations) {
-    std::vector<int> positions;
-    for (const std::string& key : animation.keys) {
-      if (const auto found = position_of.find(key); found != position_of.end())
-        positions.push_back(found->second);
-    }
-    if (positions.empty() || positions.size() < animation.keys.size()) continue;
-    if (auto tag = sheet_tag_json(animation.name, positions)) tags.push(std::move(*tag));
-  }
-  return tags;
-}
-
 }  // namespace
 
 bool is_atlas_json(const Json& document) {
-  return document.find("frames") != nullptr;
+  const Json* const textures = document.find("textures");
+  return document.find("frames") != nullptr ||
+         (textures != nullptr && textures->get_if<Json::Array>() != nullptr);
 }
 
-AtlasPage decode_atlas_page(const Json& document) {
+std::vector<AtlasPage> decode_atlas_pages(const Json& document, Diagnostics& warnings) {
   const JsonField root(document);
-  const JsonField meta = root["meta"];
-  AtlasPage page{meta["image"].text()};
-  if (const auto size = meta.find("size")) page.size = read_sheet_size(*size);
-  page.frames = read_sheet_frames(root["frames"]);
-  if (const auto animations = root.find("animations")) {
-    page.animations = read_sheet_animations(*animations);
-  } else if (const auto tags = meta.find("frameTags")) {
-    page.animations = read_sheet_tags(*tags, page.frames);
+  std::vector<AtlasPage> pages;
+  if (const auto textures = root.find("textures"); textures && !root.find("frames")) {
+    for (const JsonField& texture : textures->items())
+      pages.push_back(read_sheet_page(texture, texture["frames"]));
+    if (pages.empty()) throw textures->error("the sheet has no frames");
+    return pages;
   }
+  const JsonField meta = root["meta"];
+  AtlasPage& page = pages.emplace_back(read_sheet_page(meta, root["frames"]));
+  if (const auto animations = root.find("animations")) page.animations = read_sheet_animations(*animations);
+  read_tags_and_slices(meta, page, warnings);
   if (const auto others = meta.find("related_multi_packs")) {
     for (const JsonField& other : others->items()) page.other_pages.push_back(other.text());
   }
-  return page;
+  return pages;
+}
+
+bool is_own_atlas(const Json& document) {
+  const auto meta = JsonField(document).find("meta");
+  const auto app = meta ? meta->find("app") : std::nullopt;
+  return app && app->is_text() && app->text() == "scanloom";
 }
 
 Json encode_atlas_page(const AtlasPage& page) {
@@ -178,8 +152,9 @@ Json encode_atlas_page(const AtlasPage& page) {
   }
   Json meta = Json::object({{"app", "scanloom"}, {"version", "1"}, {"image", page.image}});
   if (page.size) meta.add("size", sheet_size_json(*page.size));
-  meta.add("scale", "1");
-  meta.add("frameTags", sheet_tags_json(page));
+  meta.add("scale", fmt::format("{}", page.scale));
+  meta.add("frameTags", frame_tags_json(page));
+  if (!page.slices.empty()) meta.add("slices", slices_json(page.slices));
   if (!page.other_pages.empty()) meta.add("related_multi_packs", Json::array_of(page.other_pages));
 
   Json document = Json::object();

@@ -2,7 +2,27 @@
 
 #include <algorithm>
 
+#include "scanloom/base/limits.hpp"
+
 namespace scanloom {
+
+Point Tileset::hand_offset_to_objects(bool diamond) {
+  // The alignments that Phaser assumes, which are Tiled's defaults too.
+  alignment = diamond ? Alignment::bottom : Alignment::bottom_left;
+  const Point shift = offset + Point{diamond ? tile.w / 2 : 0, 0};
+  offset = {};
+  properties.push_back({"anchor_dx", -shift.x});
+  properties.push_back({"anchor_dy", -shift.y});
+  return shift;
+}
+
+int Tileset::feet_below_objects() const {
+  const Json* const value = find_property(properties, "anchor_dy");
+  const int64_t* const pixels = value != nullptr ? value->get_if<int64_t>() : nullptr;
+  return pixels != nullptr
+             ? static_cast<int>(std::clamp<int64_t>(*pixels, -limits::tile_side, limits::tile_side))
+             : 0;
+}
 
 const Tile* Tileset::find(int id) const {
   const auto found = std::ranges::lower_bound(tiles, id, {}, &Tile::id);

@@ -112,6 +112,13 @@ struct Tileset {
   /// Why none of its tiles can be drawn.
   std::optional<Error> fault = {};
 
+  /// Moves `offset` out of the tileset and returns it, for its objects' positions to take instead, because
+  /// Phaser ignores it for objects. The properties `anchor_dx` and `anchor_dy` then give the way back, in
+  /// pixels on the screen.
+  Point hand_offset_to_objects(bool diamond);
+  /// How far below its position an object of this tileset stands on the ground: its `anchor_dy`.
+  [[nodiscard]] int feet_below_objects() const;
+
   /// The entry of `tiles` with that id, or null.
   [[nodiscard]] const Tile* find(int id) const;
   /// The same, added if there is none.

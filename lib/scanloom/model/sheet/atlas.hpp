@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "scanloom/model/geometry.hpp"
+#include "scanloom/model/sprite.hpp"
 
 namespace scanloom {
 
@@ -36,6 +36,9 @@ struct AtlasAnimation {
   std::string name;
   /// Frame keys in playing order. They may belong to any page.
   std::vector<std::string> keys;
+  /// As in Tag.
+  int repeat = 0;
+  bool ping_pong = false;
 
   bool operator==(const AtlasAnimation&) const = default;
 };
@@ -49,6 +52,10 @@ struct AtlasPage {
   std::vector<AtlasAnimation> animations = {};
   /// The JSON files of the other pages.
   std::vector<std::string> other_pages = {};
+  /// Their keys count this page's frames.
+  std::vector<Slice> slices = {};
+  /// How many of the sheet's pixels make one of the game's.
+  double scale = 1;
 
   bool operator==(const AtlasPage&) const = default;
 };

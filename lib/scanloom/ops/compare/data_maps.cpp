@@ -224,7 +224,9 @@ class MapComparer {
     std::vector<const MapObject*> after = pointers_to(new_layer.objects);
     const auto visit = [&](const MapObject& from, const MapObject& to) {
       if (const RealPoint by = to.at - from.at; by != RealPoint{})
-        findings_.add("moved", fmt::format("{} moved by ({},{})", object_title(to), by.x, by.y));
+        findings_.add("moved",
+                      fmt::format("{} moved by ({},{}){}", object_title(to), by.x, by.y,
+                                  to.name.empty() ? fmt::format(" to ({},{})", to.at.x, to.at.y) : ""));
       compare_json(object_facts(from, true), object_facts(to, false), findings_, object_title(to) + ": ");
     };
     const auto look = [&](const MapObject& object, bool old) {

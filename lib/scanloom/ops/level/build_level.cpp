@@ -195,8 +195,13 @@ void add_road_layers(TileMap& map, const LevelRoads& roads, const std::vector<Ti
 
 void add_objects_layer(TileMap& map, std::vector<PlacedObject> objects, std::vector<MapTileset> tilesets) {
   if (tilesets.empty()) return;
-  for (MapTileset& tileset : tilesets) tileset.first_gid = append_tileset(map, tileset).first_gid;
-  map.layers.push_back(objects_layer(std::move(objects), map.projection, tilesets));
+  const bool diamond = map.projection.kind == ProjectionKind::diamond;
+  std::vector<Point> shifts;
+  for (MapTileset& used : tilesets) {
+    shifts.push_back(used.source.empty() ? used.tileset.hand_offset_to_objects(diamond) : Point{});
+    used.first_gid = append_tileset(map, used).first_gid;
+  }
+  map.layers.push_back(objects_layer(std::move(objects), map.projection, tilesets, shifts));
 }
 
 std::vector<GoalResult> goal_results(const Level& level, const LevelGround& ground,

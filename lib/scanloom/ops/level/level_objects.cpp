@@ -59,14 +59,15 @@ Point object_pixel(const Projection& projection, const PlacedObject& object) {
          Point{doubled.x * projection.box().w / 2000, doubled.y * projection.box().h / 2000};
 }
 
-MapObject map_object_of(const PlacedObject& placed, const Projection& projection, const MapTileset& source) {
+MapObject map_object_of(const PlacedObject& placed, const Projection& projection, const MapTileset& source,
+                        Point shift) {
   const Tile* own = source.tileset.image.empty() ? source.tileset.find(placed.tile) : nullptr;
   const Size size = own == nullptr      ? source.tileset.tile
                     : own->area.empty() ? own->image.size
                                         : own->area.size();
   MapObject object{.name = placed.prop->name,
                    .type = placed.prop->type,
-                   .at = pixel_to_object(projection, to_real(object_pixel(projection, placed))),
+                   .at = pixel_to_object(projection, to_real(object_pixel(projection, placed) + shift)),
                    .size = to_real({size.w, size.h}),
                    .gid = source.first_gid + placed.tile,
                    .properties = placed.prop->properties};
@@ -111,17 +112,20 @@ std::vector<PlacedObject> place_objects(const Level& level, const TerrainSet& se
 }
 
 Layer objects_layer(std::vector<PlacedObject> objects, const Projection& projection,
-                    const std::vector<MapTileset>& tilesets) {
+                    const std::vector<MapTileset>& tilesets, const std::vector<Point>& shifts) {
   std::ranges::stable_sort(objects, {}, [&](const PlacedObject& object) {
     const Point pixel = object_pixel(projection, object);
     return std::pair(pixel.y, pixel.x);
   });
-  // Tiled's own sort goes by an object's y, which on a diamond map is not the screen's.
-  Layer layer{
-      .kind = LayerKind::objects, .name = "objects", .top_down = projection.kind != ProjectionKind::diamond};
+  // Tiled's own sort goes by an object's y, which is not its anchor's on a diamond map or where shifts
+  // differ.
+  const bool sorts_by_y = projection.kind != ProjectionKind::diamond &&
+                          std::ranges::all_of(shifts, [&](Point shift) { return shift.y == shifts[0].y; });
+  Layer layer{.kind = LayerKind::objects, .name = "objects", .top_down = sorts_by_y};
   layer.objects.reserve(objects.size());
   for (const PlacedObject& object : objects) {
-    layer.objects.push_back(map_object_of(object, projection, tilesets[object.prop->tileset]));
+    layer.objects.push_back(
+        map_object_of(object, projection, tilesets[object.prop->tileset], shifts[object.prop->tileset]));
   }
   return layer;
 }

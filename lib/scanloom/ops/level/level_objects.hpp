@@ -21,9 +21,10 @@ struct PlacedObject {
 std::vector<PlacedObject> place_objects(const Level& level, const TerrainSet& set, const LevelGround& ground,
                                         const std::vector<MapTileset>& tilesets, Grid<uint8_t> taken);
 
-/// The objects with their anchors on their places, from back to front.
+/// The objects with their anchors on their places, from back to front. `shifts` lead from an anchor to an
+/// object's position, for each tileset.
 Layer objects_layer(std::vector<PlacedObject> objects, const Projection& projection,
-                    const std::vector<MapTileset>& tilesets);
+                    const std::vector<MapTileset>& tilesets, const std::vector<Point>& shifts);
 
 /// A hidden layer with a point at the centre of the start, and of each goal.
 Layer marks_layer(Point start, const std::vector<Point>& goals, const Projection& projection);

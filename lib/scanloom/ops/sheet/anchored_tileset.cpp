@@ -26,9 +26,10 @@ Image blank_tile_sheet(const std::vector<Frame>& frames, Size size) {
 
 }  // namespace
 
-AnchoredTileset anchored_tileset(const std::vector<Frame>& frames) {
+AnchoredTileset anchored_tileset(const std::vector<Frame>& frames, bool even_sides) {
   Rect cell;
   for (const Frame& frame : frames) cell = unite(cell, area_around_anchor(frame));
+  if (even_sides) cell = {cell.x, cell.y - cell.h % 2, cell.w + cell.w % 2, cell.h + cell.h % 2};
   limits::check(std::max(cell.w, cell.h), limits::tile_side,
                 "pixels on a side of a tile padded to its anchor");
   const int count = static_cast<int>(frames.size());

@@ -18,6 +18,7 @@ struct AnchoredTileset {
 
 /// In any projection, a tile object of the tileset's tile size has its frame's anchor at its position; in a
 /// tile layer, the anchor is at the bottom-left corner of the cell's box. A frame without one has (0,0).
-AnchoredTileset anchored_tileset(const std::vector<Frame>& frames);
+/// With `even_sides` a tile's middle is a whole pixel, for engines that place sprites by it.
+AnchoredTileset anchored_tileset(const std::vector<Frame>& frames, bool even_sides = false);
 
 }  // namespace scanloom

@@ -13,6 +13,7 @@
 #include "scanloom/base/text.hpp"
 #include "scanloom/model/common_palette.hpp"
 #include "scanloom/model/pixels.hpp"
+#include "scanloom/model/sheet/slices.hpp"
 
 namespace scanloom {
 namespace {
@@ -20,6 +21,7 @@ namespace {
 struct SourcedTag {
   std::string source;
   Tag tag;
+  bool full_name = false;
 };
 
 std::string atlas_frame_key(const AtlasSource& source, int position) {
@@ -52,17 +54,32 @@ std::vector<Tag> numbered_series(const std::vector<Frame>& frames, const std::st
 }
 
 /// A tag whose name another animation has too is put under its source's name; a last resort is a number.
-std::vector<Tag> name_animations(std::vector<Tag> series, const std::vector<SourcedTag>& sourced) {
+std::vector<Tag> name_animations(std::vector<Tag> series, std::vector<SourcedTag> sourced,
+                                 Diagnostics& warnings) {
   std::set<std::pair<std::string, std::vector<int>>> tagged;
-  for (const SourcedTag& entry : sourced) tagged.emplace(entry.tag.name, entry.tag.frames);
+  for (SourcedTag& entry : sourced) {
+    if (entry.full_name) entry.tag.name = entry.source + "/" + entry.tag.name;
+    tagged.emplace(entry.tag.name, entry.tag.frames);
+  }
   std::erase_if(series, [&](const Tag& tag) { return tagged.contains({tag.name, tag.frames}); });
 
   std::map<std::string, int> uses;
   for (const Tag& tag : series) ++uses[tag.name];
   for (const SourcedTag& entry : sourced) ++uses[entry.tag.name];
   std::vector<Tag> all = std::move(series);
-  for (const auto& [source, tag] : sourced) {
-    all.push_back({uses[tag.name] > 1 ? source + "/" + tag.name : tag.name, tag.frames});
+  std::vector<std::string> renamed;
+  for (SourcedTag& entry : sourced) {
+    if (!entry.full_name && uses[entry.tag.name] > 1) {
+      entry.tag.name = entry.source + "/" + entry.tag.name;
+      renamed.push_back(entry.tag.name);
+    }
+    all.push_back(std::move(entry.tag));
+  }
+  if (!renamed.empty()) {
+    warnings.warn(
+        fmt::format("animations that share a name go under their files' names: {}; with --full-names all do, "
+                    "whatever the other inputs are",
+                    listed(renamed, 4)));
   }
 
   std::map<std::string, int> last_number;
@@ -70,20 +87,37 @@ std::vector<Tag> name_animations(std::vector<Tag> series, const std::vector<Sour
     const std::string wanted = tag.name;
     while (!last_number.emplace(tag.name, 1).second)
       tag.name = fmt::format("{}-{}", wanted, ++last_number[wanted]);
+    if (tag.name != wanted)
+      warnings.warn(fmt::format(R"(two animations are named "{}", so the later is "{}"; rename one)", wanted,
+                                tag.name));
+  }
+  return all;
+}
+
+/// Their keys count the frames of all the sources. Sources that have a slice of one name share it, since it
+/// is hidden on the frames of the others.
+std::vector<Slice> gather_slices(const std::vector<AtlasSource>& sources) {
+  std::vector<Slice> all;
+  int first = 0;
+  for (const AtlasSource& source : sources) {
+    const int count = static_cast<int>(source.sprite.frames.size());
+    append_slices(source.sprite.slices, first, count, all);
+    first += count;
   }
   return all;
 }
 
 }  // namespace
 
-Sprite gather_atlas_frames(std::vector<AtlasSource> sources, const std::string& atlas_name) {
-  Sprite all;
+Sprite gather_atlas_frames(std::vector<AtlasSource> sources, const std::string& atlas_name, bool full_names,
+                           Diagnostics& warnings) {
+  Sprite all{.frames = {}, .slices = gather_slices(sources)};
   std::vector<SourcedTag> tags;
   std::map<std::string, std::string_view> file_of_key;
   for (AtlasSource& source : sources) {
     for (Tag& tag : source.sprite.tags) {
       for (int& position : tag.frames) position += static_cast<int>(all.frames.size());
-      tags.push_back({source.name, std::move(tag)});
+      tags.push_back({source.name, std::move(tag), full_names || source.is_part});
     }
     for (int i = 0; i < std::ssize(source.sprite.frames); ++i) {
       std::string key = atlas_frame_key(source, i);
@@ -97,7 +131,7 @@ Sprite gather_atlas_frames(std::vector<AtlasSource> sources, const std::string& 
     }
     limits::check(std::ssize(all.frames), limits::frames, "frames");
   }
-  all.tags = name_animations(numbered_series(all.frames, atlas_name), tags);
+  all.tags = name_animations(numbered_series(all.frames, atlas_name), std::move(tags), warnings);
   return all;
 }
 

@@ -4,10 +4,12 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "scanloom/base/error.hpp"
 #include "scanloom/base/hash.hpp"
 #include "scanloom/model/pixels.hpp"
+#include "scanloom/model/sheet/slices.hpp"
 
 namespace scanloom {
 namespace {
@@ -97,9 +99,10 @@ class AtlasPacker {
     }
     for (const Tag& tag : sprite_.tags) {
       if (tag.frames[0] < range.first || tag.frames[0] >= range.end) continue;
-      sheet.page.animations.push_back({tag.name, {}});
+      sheet.page.animations.push_back({tag.name, {}, tag.repeat, tag.ping_pong});
       for (const int i : tag.frames) sheet.page.animations.back().keys.push_back(sprite_.frames[i].name);
     }
+    sheet.page.slices = slices_within(sprite_.slices, range.first, range.end - range.first);
     return sheet;
   }
 
@@ -157,13 +160,12 @@ class AtlasPacker {
     const Rect kept = pieces_[position].kept;
     const Size size = frame.image.size();
     const Point anchor = rules_.anchor.value_or(frame.anchor.value_or(Point{}));
-    return {frame.name,
-            Rect::at(corner, kept.size()),
-            kept.corner(),
-            size,
-            frame.duration > 0 ? frame.duration : rules_.duration,
-            rules_.pivot.value_or(
-                Pivot{static_cast<double>(anchor.x) / size.w, static_cast<double>(anchor.y) / size.h})};
+    AtlasFrame entry{frame.name, Rect::at(corner, kept.size()), kept.corner(), size,
+                     frame.duration > 0 ? frame.duration : rules_.duration};
+    if (!rules_.unanchored)
+      entry.anchor = rules_.pivot.value_or(
+          Pivot{static_cast<double>(anchor.x) / size.w, static_cast<double>(anchor.y) / size.h});
+    return entry;
   }
 
   const Sprite& sprite_;
@@ -181,6 +183,19 @@ std::vector<AtlasSheet> pack_atlas(const Sprite& sprite, const AtlasRules& rules
     sheets.push_back(packer.make_sheet(range));
   }
   return sheets;
+}
+
+std::vector<std::string> animations_across_pages(const std::vector<AtlasSheet>& sheets) {
+  std::vector<std::string> names;
+  for (const AtlasSheet& sheet : sheets) {
+    std::set<std::string_view> keys;
+    for (const AtlasFrame& frame : sheet.page.frames) keys.insert(frame.key);
+    for (const AtlasAnimation& animation : sheet.page.animations) {
+      if (!std::ranges::all_of(animation.keys, [&](const std::string& key) { return keys.contains(key); }))
+        names.push_back(animation.name);
+    }
+  }
+  return names;
 }
 
 }  // namespace scanloom

@@ -17,6 +17,8 @@ struct AtlasRules {
   /// Either one goes before the frames' own anchors.
   std::optional<Point> anchor = {};
   std::optional<Pivot> pivot = {};
+  /// No frame has an anchor.
+  bool unanchored = false;
   /// In milliseconds, for frames that have none.
   int duration = 100;
 };
@@ -30,5 +32,8 @@ struct AtlasSheet {
 /// Packs named frames that unify_frame_pixels has been over. Pages take them in order, and break between
 /// animations where that keeps one whole. Each animation is listed on the page of its first frame.
 std::vector<AtlasSheet> pack_atlas(const Sprite& sprite, const AtlasRules& rules);
+
+/// The names of the animations that have frames on a page other than their own.
+std::vector<std::string> animations_across_pages(const std::vector<AtlasSheet>& sheets);
 
 }  // namespace scanloom

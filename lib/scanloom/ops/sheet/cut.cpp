@@ -40,16 +40,6 @@ Image turn_anticlockwise(const Image& stored) {
   return upright;
 }
 
-Image restore_trimmed_margin(const Image& kept, const AtlasFrame& frame) {
-  const std::optional<int> clear_index = kept.palette().transparent_index();
-  const bool holds_clear = kept.indexed() ? clear_index.has_value() : kept.layout().channels() % 2 == 0;
-  if (!holds_clear) return restore_trimmed_margin(to_rgba(kept), frame);
-  Image whole(kept.layout().resized(frame.source_size));
-  if (kept.indexed()) std::ranges::fill(whole.bytes(), *clear_index);
-  paste(kept, whole, frame.offset);
-  return whole;
-}
-
 /// Halves round down, so that the centre of an odd side is its middle pixel.
 int pivot_to_pixel(double fraction, int side) {
   return static_cast<int>(
@@ -57,6 +47,17 @@ int pivot_to_pixel(double fraction, int side) {
 }
 
 }  // namespace
+
+Image cut_area(const Image& image, Rect area) {
+  if (Rect::of(image.size()).contains(area)) return crop(image, area);
+  const std::optional<int> clear_index = image.palette().transparent_index();
+  const bool holds_clear = image.indexed() ? clear_index.has_value() : image.layout().channels() % 2 == 0;
+  if (!holds_clear) return cut_area(to_rgba(image), area);
+  Image cut(image.layout().resized(area.size()));
+  if (image.indexed()) std::ranges::fill(cut.bytes(), *clear_index);
+  paste(image, cut, Point{} - area.corner());
+  return cut;
+}
 
 std::vector<Frame> cut_grid(const std::vector<Frame>& frames, Size cell) {
   std::vector<Frame> cells;
@@ -100,7 +101,8 @@ Frame cut_atlas_frame(const Image& sheet, const AtlasFrame& frame) {
   }
   Frame cut{crop(sheet, stored), frame.duration, {}, frame.key};
   if (frame.rotated) cut.image = turn_anticlockwise(cut.image);
-  if (cut.image.size() != frame.source_size) cut.image = restore_trimmed_margin(cut.image, frame);
+  if (cut.image.size() != frame.source_size)
+    cut.image = cut_area(cut.image, Rect::at(Point{} - frame.offset, frame.source_size));
   if (frame.anchor) {
     cut.anchor = Point{pivot_to_pixel(frame.anchor->x, frame.source_size.w),
                        pivot_to_pixel(frame.anchor->y, frame.source_size.h)};

@@ -10,6 +10,9 @@
 
 namespace scanloom {
 
+/// A rectangle of a picture. What lies outside it is transparent, in RGBA if its own kind cannot be.
+Image cut_area(const Image& image, Rect area);
+
 /// The cells of each frame, by rows. A frame that is no whole number of cells is an Error.
 std::vector<Frame> cut_grid(const std::vector<Frame>& frames, Size cell);
 

@@ -180,7 +180,10 @@ class GoldenCheck : public Job {
       }
     }
     // A listing leaves dot-files out.
-    for (auto& [name, pair] : by_name_) pair.has_expected = pair.has_expected || files.is_file(pair.expected);
+    for (auto& [name, pair] : by_name_) {
+      pair.has_expected = pair.has_expected || files.is_file(pair.expected);
+      if (pair.has_expected && pair.content == Content::data) of_first_release_ = false;
+    }
   }
 
   /// A shared palette that is a golden itself colours the golden SPRs.
@@ -210,6 +213,12 @@ class GoldenCheck : public Job {
       if (result.accepted && place.empty()) kept.erase(result.name);
       if ((result.accepted || matches) && !place.empty()) renewed[result.name] = place;
     }
+    // A golden that --only passed over is still made from today's sources if it is what they make.
+    for (const auto& [name, pair] : by_name_) {
+      if (updates && !settings_.actions.only.empty() && !renewed.contains(name) && pair.has_expected &&
+          pair.actual && files.read(pair.expected) == files.read(*pair.actual))
+        renewed[name] = places_[name];
+    }
     if (updates) save_record(files, history.updated(files, renewed, kept));
     return palette;
   }
@@ -232,7 +241,7 @@ class GoldenCheck : public Job {
   std::string record_path_;
   SourceRecord record_;
   bool has_record_ = false;
-  /// It has goldens and no record.
+  /// It has goldens, none of them of data, and no record.
   bool of_first_release_ = false;
   bool broken_ = false;
   std::map<std::string, ComparePair> by_name_;

@@ -47,7 +47,7 @@ class DrawnObjectLayer : public DrawnLayer {
       if ((object.gid & gid_id_mask) == 0 || !object.visible.value_or(true)) continue;
       const TileArt& tile = art.tile(object.gid);
       const TilePlacement placement = object_placement(object, tile, flat, map_geometry);
-      const int feet = nearest_pixel(placement.pivot).y;
+      const int feet = nearest_pixel(placement.pivot).y + tile.tileset->feet_below_objects();
       objects_.push_back({{tile, placement},
                           object.opacity.value_or(1),
                           feet,

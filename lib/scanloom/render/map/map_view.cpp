@@ -76,10 +76,13 @@ void warn_of_blend_modes(const ResolvedLayer& flat, Diagnostics& warnings) {
   }
 }
 
-bool can_take_sprites(const Layer& layer, const Projection& projection) {
+bool can_take_sprites(const Layer& layer, const TileMap& map) {
   std::vector<int> feet;
   for (const MapObject& object : layer.objects) {
-    if (object.gid != 0) feet.push_back(nearest_pixel(object_to_pixel(projection, object.at)).y);
+    if (object.gid == 0) continue;
+    const MapTileset* const owner = tile_of(map, object.gid).owner;
+    feet.push_back(nearest_pixel(object_to_pixel(map.projection, object.at)).y +
+                   (owner != nullptr ? owner->tileset.feet_below_objects() : 0));
   }
   return !feet.empty() && (layer.top_down || std::ranges::is_sorted(feet));
 }
@@ -100,7 +103,7 @@ class MapView : public DrawnMap {
     std::vector<ResolvedLayer> flats = resolved_layers(map_);
     std::erase_if(flats, [&](const ResolvedLayer& flat) { return !is_layer_drawn(flat, look); });
     const auto host = std::find_if(flats.rbegin(), flats.rend(), [&](const ResolvedLayer& flat) {
-      return can_take_sprites(*flat.layer, map_.projection);
+      return can_take_sprites(*flat.layer, map_);
     });
     for (const ResolvedLayer& flat : flats) {
       warn_of_blend_modes(flat, warnings);

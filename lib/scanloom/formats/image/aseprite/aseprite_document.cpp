@@ -6,6 +6,8 @@
 
 #include "scanloom/base/byte_io.hpp"
 #include "scanloom/formats/image/common/image_checks.hpp"
+#include "scanloom/model/sheet/slices.hpp"
+#include "scanloom/model/sheet/tag_order.hpp"
 
 namespace scanloom {
 namespace {
@@ -27,12 +29,10 @@ struct AseReading {
   AseDocument document;
   size_t frame_count = 0;
   bool layers_have_opacity = false;
-  bool groups_have_opacity = false;
   bool has_new_palette = false;
-  /// Whether each group around the next layer is shown, outermost first.
-  std::vector<bool> open_groups;
-  /// From the frame at which each takes effect.
-  std::map<uint32_t, std::optional<Point>> pivots;
+  bool has_old_palette = false;
+  /// The groups around the next layer, outermost first.
+  std::vector<size_t> open_groups;
   int64_t tagged_frames = 0;
 };
 
@@ -54,15 +54,19 @@ void read_ase_layer(ByteReader& in, AseReading& reading) {
   in.skip(4);
   const int blend_mode = in.u16();
   const int opacity = in.take(4)[0];
-  AseLayer layer{read_ase_text(in), static_cast<int>(level), type == 1};
-  layer.shown = (flags & (visible | reference)) == visible && (level == 0 || reading.open_groups.back());
-  layer.background = (flags & background) != 0;
-  if (layer.group ? reading.groups_have_opacity : !layer.background) {
-    layer.blend_mode = blend_mode;
+  AseLayer layer{.name = read_ase_text(in),
+                 .group = type == 1,
+                 .visible = (flags & visible) != 0,
+                 .reference = (flags & reference) != 0,
+                 .background = (flags & background) != 0};
+  if (level > 0) layer.parent = reading.open_groups.back();
+  if (layer.group ? reading.document.composes_groups : !layer.background) {
+    layer.blend = static_cast<AseBlend>(blend_mode);
     if (reading.layers_have_opacity) layer.opacity = opacity;
   }
   if (type == 2) layer.tileset = in.u32();
-  if (layer.group) reading.open_groups.push_back(layer.shown);
+  if (layer.group) reading.open_groups.push_back(reading.document.layers.size());
+  limits::check(std::ssize(reading.document.layers) + 1, limits::frames, "layers");
   reading.document.layers.push_back(std::move(layer));
 }
 
@@ -131,15 +135,6 @@ void read_old_ase_palette(ByteReader& in, bool six_bits, Palette& palette) {
   }
 }
 
-/// The directions are forward, reverse, and each of them there and back.
-std::vector<int> ase_tag_frames(int from, int to, int direction) {
-  std::vector<int> frames;
-  for (int frame = from; frame <= to; ++frame)
-    frames.push_back(direction % 2 == 0 ? frame : from + to - frame);
-  for (int back = to - from - 1; direction >= 2 && back > 0; --back) frames.push_back(frames[back]);
-  return frames;
-}
-
 void read_ase_tags(ByteReader& in, AseReading& reading) {
   const int count = in.u16();
   in.skip(8);
@@ -147,8 +142,10 @@ void read_ase_tags(ByteReader& in, AseReading& reading) {
     const int from = in.u16();
     // Deleting frames can leave a tag past the end.
     const int to = std::min<int>(in.u16(), static_cast<int>(reading.frame_count) - 1);
-    const int direction = in.take(13)[0];
-    Tag tag{read_ase_text(in), ase_tag_frames(from, to, direction)};
+    const auto direction = static_cast<TagDirection>(in.u8() % 4);
+    const int repeat = in.u16();
+    in.skip(10);
+    Tag tag = tag_of_range(read_ase_text(in), from, to, direction, repeat);
     reading.tagged_frames += std::ssize(tag.frames);
     limits::check(reading.tagged_frames, int64_t{limits::frames} * 256, "frames in all tags");
     if (!tag.frames.empty()) reading.document.tags.push_back(std::move(tag));
@@ -160,19 +157,22 @@ void read_ase_slice(ByteReader& in, AseReading& reading) {
   const uint32_t flags = in.u32();
   const bool has_centre = (flags & 1) != 0;
   const bool has_pivot = (flags & 2) != 0;
-  if (!has_pivot || !reading.pivots.empty()) return;
   in.skip(4);
-  read_ase_text(in);
+  Slice slice{read_ase_text(in), {}};
   const auto coordinate = [&] {
     return std::clamp(in.i32(), -limits::coordinate / 2, limits::coordinate / 2);
   };
-  for (uint32_t key = 0; key < keys; ++key) {
-    std::optional<Point>& pivot = reading.pivots[in.u32()];
-    const Rect bounds{coordinate(), coordinate(), coordinate(), coordinate()};
-    in.skip(has_centre ? 16 : 0);
-    const Point within{coordinate(), coordinate()};
-    if (!bounds.empty()) pivot = bounds.corner() + within;
+  const auto rect = [&] { return Rect{coordinate(), coordinate(), coordinate(), coordinate()}; };
+  for (uint32_t left = keys; left > 0; --left) {
+    const uint32_t frame = in.u32();
+    SliceKey key{static_cast<int>(frame), rect()};
+    if (has_centre) key.center = rect();
+    if (has_pivot) key.pivot = Point{coordinate(), coordinate()};
+    if (frame < reading.frame_count) slice.keys.push_back(key);
   }
+  order_slice_keys(slice);
+  reading.document.slices.push_back(std::move(slice));
+  limits::check(std::ssize(reading.document.slices), limits::frames, "slices");
 }
 
 void read_ase_tileset(ByteReader& in, AseDocument& document) {
@@ -207,6 +207,7 @@ void read_ase_chunk(ByteReader in, AseReading& reading) {
       return read_ase_palette(in, palette);
     case AseChunk::old_palette:
     case AseChunk::old_vga_palette:
+      reading.has_old_palette = true;
       if (!reading.has_new_palette) read_old_ase_palette(in, type == AseChunk::old_vga_palette, palette);
   }
 }
@@ -252,17 +253,14 @@ AseDocument read_aseprite_document(ByteView file) {
   document.kind = ase_pixel_kind(in.u16());
   const uint32_t flags = in.u32();
   reading.layers_have_opacity = (flags & 1) != 0;
-  reading.groups_have_opacity = (flags & 2) != 0;
+  document.composes_groups = (flags & 2) != 0;
   const int default_duration = in.u16();
   in.seek(28);
   document.transparent_index = in.u8();
   in.seek(128);
   while (document.frames.size() < reading.frame_count)
     read_ase_frame(ase_section(in), default_duration, reading);
-  for (uint32_t frame = 0; frame < reading.frame_count; ++frame) {
-    const auto later = reading.pivots.upper_bound(frame);
-    if (later != reading.pivots.begin()) document.frames[frame].pivot = std::prev(later)->second;
-  }
+  document.saved_recently = reading.has_new_palette != reading.has_old_palette;
   return std::move(document);
 }
 

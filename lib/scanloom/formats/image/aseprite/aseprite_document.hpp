@@ -10,19 +10,22 @@
 #include <optional>
 #include <string>
 
+#include "scanloom/formats/image/aseprite/aseprite_blend.hpp"
 #include "scanloom/model/sprite.hpp"
 
 namespace scanloom {
 
 struct AseLayer {
   std::string name;
-  /// How many groups it is inside.
-  int level = 0;
+  /// The group that it is in, by position among the layers.
+  std::optional<size_t> parent = {};
   bool group = false;
-  /// It and all its groups are visible, and it is not a reference.
-  bool shown = false;
+  /// Its own eye. It is still hidden when its group is.
+  bool visible = false;
+  /// A picture to trace over, which is never exported.
+  bool reference = false;
   bool background = false;
-  int blend_mode = 0;
+  AseBlend blend = AseBlend::normal;
   int opacity = 255;
   uint32_t tileset = 0;
 };
@@ -60,7 +63,6 @@ struct AseFrame {
   /// By layer.
   std::map<size_t, AseCel> cels = {};
   Palette palette = {};
-  std::optional<Point> pivot = {};
 };
 
 struct AseDocument {
@@ -68,10 +70,16 @@ struct AseDocument {
   /// Indexed, grey_alpha or rgba.
   PixelKind kind = PixelKind::rgba;
   int transparent_index = 0;
+  /// Each group is flattened by itself and then blended. Otherwise groups only sort layers.
+  bool composes_groups = false;
+  /// The file names no version. But since 1.3.5 Aseprite stores the palette in one kind of chunk, and not in
+  /// two.
+  bool saved_recently = false;
   std::vector<AseLayer> layers;
   std::map<uint32_t, AseTileset> tilesets;
   std::vector<AseFrame> frames;
   std::vector<Tag> tags;
+  std::vector<Slice> slices;
 };
 
 /// The chunks' meaning, with linked cels resolved. No pixels are decoded yet.

@@ -4,10 +4,12 @@
 //   IHDR  width, height, bits a sample, colour type, 0, 0, interlace
 //   PLTE  RGB entries
 //   tRNS  the entries' alphas, or the one colour that is transparent
+//   grAb  an anchor, as Doom's tools write it: x and y, each signed and of 32 bits
 //   IDAT  together, one zlib stream of rows that each start with their filter's number
 //   IEND
 
 #include <memory>
+#include <optional>
 
 #include "scanloom/base/byte_io.hpp"
 #include "scanloom/base/diagnostics.hpp"
@@ -21,8 +23,9 @@ enum class Compression { fast, small };
 constexpr std::string_view png_signature = "\x89PNG\r\n\x1a\n";
 
 /// Checks the chunks, and decodes bands as they are asked for. Samples under 8 bits are widened to 8, and a
-/// transparent colour becomes an alpha channel.
-std::unique_ptr<RowSource> open_png(Bytes file, Diagnostics& diagnostics);
+/// transparent colour becomes an alpha channel. `anchor`, when given, receives the file's own.
+std::unique_ptr<RowSource> open_png(Bytes file, Diagnostics& diagnostics,
+                                    std::optional<Point>* anchor = nullptr);
 
 /// Writes a picture of this layout to `out` as its bands arrive.
 std::unique_ptr<RowSink> png_writer(ImageLayout layout, Compression compression, ByteSink out);

@@ -96,6 +96,12 @@ void read_png_chunk_into(const PngChunk& chunk, PngHeader& header, Diagnostics& 
     if (header.layout.kind == PixelKind::indexed) header.layout.palette = read_png_plte(chunk.data);
   } else if (chunk.type == "tRNS") {
     read_png_trns(chunk.data, header);
+  } else if (chunk.type == "grAb" && chunk.data.remaining() == 8) {
+    ByteReader in = chunk.data;
+    const auto offset = [&] {
+      return std::clamp(static_cast<int32_t>(in.u32_big()), -limits::coordinate, limits::coordinate);
+    };
+    header.anchor = Point{offset(), offset()};
   } else if (chunk.type == "acTL") {
     diagnostics.warn("only the default image of an animated PNG is read; export a GIF or numbered frames");
   } else if (chunk.critical()) {

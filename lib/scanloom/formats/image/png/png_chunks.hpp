@@ -2,6 +2,8 @@
 
 // The chunks around a PNG's pixels. png.hpp has their layout.
 
+#include <optional>
+
 #include "scanloom/base/byte_io.hpp"
 #include "scanloom/base/diagnostics.hpp"
 #include "scanloom/model/image.hpp"
@@ -16,6 +18,7 @@ struct PngHeader {
   bool interlaced = false;
   /// The bytes of the grey or RGB pixel that is transparent, as they are once widened; empty for none.
   Bytes color_key = {};
+  std::optional<Point> anchor = {};
 
   /// Of a row of `width` pixels, without its filter's number.
   [[nodiscard]] size_t stored_row_bytes(int width) const;

@@ -171,8 +171,9 @@ Image read_interlaced_png(const PngContent& content) {
 
 }  // namespace
 
-std::unique_ptr<RowSource> open_png(Bytes file, Diagnostics& diagnostics) {
+std::unique_ptr<RowSource> open_png(Bytes file, Diagnostics& diagnostics, std::optional<Point>* anchor) {
   PngContent content = read_png_chunks(std::move(file), diagnostics);
+  if (anchor != nullptr) *anchor = content.header.anchor;
   const Size size = content.header.layout.size;
   check_promised_size(size, content.header.stored_row_bytes(size.w) * size.h, content.zlib_stream.size(),
                       deflate_best_ratio, limits::rendered_pixels);

@@ -116,7 +116,7 @@ FORMULAS = [
 
 
 def blended(mode, below, above, bits=32, palettes=(PALETTE,), group=False):
-    top = [ase_layer("group", kind=1, blend=mode), ase_layer("top", level=1)] if group else [ase_layer("top", blend=mode)]
+    top = [ase_layer("top", kind=group, blend=mode)] + [ase_layer("inner", level=1)] * group
     chunks = [*palettes, ase_layer("base"), *top, ase_cel(0, below), ase_cel(len(top), above)]
     return colors_of(flattened(np.shape(below)[1::-1], bits, chunks)).astype(int)
 

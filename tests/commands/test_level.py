@@ -30,9 +30,9 @@ def script(**keys):
     return write("level.json", {"terrain": "terrain/terrain.json", "legend": LEGEND, **keys})
 
 
-def build(**keys):
+def build(*flags, **keys):
     validate(load_json(script(**keys)), "level")
-    scanloom("level", "level.json", "-o", "map.tmj", "--strict")
+    scanloom("level", "level.json", "-o", "map.tmj", "--strict", *flags)
     return Map("map.tmj")
 
 
@@ -203,6 +203,9 @@ def test_objects_need_no_tile_offset_and_their_tileset_leads_to_the_anchor():
     tileset, prop = made.json["tilesets"][-1], made.layers["objects"]["objects"][0]
     way = properties_of(tileset)
     assert "tileoffset" not in tileset and (prop["x"] + way["anchor_dx"], prop["y"] + way["anchor_dy"]) == (24, 40)
+    picture = colors_of(drawn())
+    scanloom("level", "level.json", "-o", "map.tmj", "--object-position", "anchor")
+    assert "tileoffset" in Map("map.tmj").json["tilesets"][-1] and (colors_of(drawn()) == picture).all()
 
 
 def test_objects_from_a_tiled_tileset_and_from_an_image():
@@ -219,7 +222,8 @@ def test_scatter_follows_terrain_density_and_seed():
     make_assets()
 
     def scattered(**keys):
-        made = build(rows=["g" * 40 + "~" * 10] * 50, roads=[{"tileset": "road.json", "through": [[0, 0], [9, 0]]}],
+        made = build("--object-position", "anchor", rows=["g" * 40 + "~" * 10] * 50,
+                     roads=[{"tileset": "road.json", "through": [[0, 0], [9, 0]]}],
                      start=[0, 1], objects=[{"tileset": "props.json", "cell": [0, 2], "name": "placed"}],
                      scatter=[{"tileset": "props.json", "terrain": "grass", **keys}])
         return {(prop["x"] // 16, prop["y"] // 16): made.tile(prop["gid"])["id"]

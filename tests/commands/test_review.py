@@ -179,7 +179,7 @@ def test_colors_only_finds_the_shared_palette():
     assert [each["status"] for each in document["results"]] == ["changed", "changed", "same", "same"]
 
 
-@pytest.mark.parametrize("accepted", [[[]], [["--only", "game.pal"], ["--only", "s/00.spr"]]], ids=["all", "one by one"])
+@pytest.mark.parametrize("accepted", [[[]], [["--only", "game.pal"], ["--only", "s/00.spr"]]], ids=["all", "each"])
 def test_sprites_that_keep_their_colours_are_renumbered_with_their_palette(accepted):
     sprites(SHARED["saved"], 3)
     write_image("art/00.png", [[(8, 8, 8), (40, 40, 40)]])

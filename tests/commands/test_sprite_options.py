@@ -94,7 +94,8 @@ def slices_of(path):
 def test_slices_count_the_frames_of_their_page():
     write_image("a.png", [[1, 1, 1, 5]], COLORS), write_image("z.png", [[2, 2, 2, 5]], COLORS)
     scanloom("atlas", "a.png", write_ui(), "z.png", "-o", "sheet.png")
-    expected = {"button": [(1, 1, 0, 2, 1), (4, 0, 0, 0, 0)], "spark": [(2, 3, 0, 2, 1), (3, 0, 0, 0, 0), (4, 0, 0, 0, 0)]}
+    expected = {"button": [(1, 1, 0, 2, 1), (4, 0, 0, 0, 0)],
+                "spark": [(2, 3, 0, 2, 1), (3, 0, 0, 0, 0), (4, 0, 0, 0, 0)]}
     assert slices_of("sheet.json") == expected
     scanloom("atlas", "a.png", "ui.aseprite", "z.png", "-o", "paged.png", "--max-size", 4, "--padding", 4)
     assert slices_of("paged.json") == {} and slices_of("paged-2.json")["button"] == [(0, 1, 0, 2, 1)]

@@ -234,6 +234,8 @@ class LevelJob : public Job {
   void declare(Options& options) override {
     options.choice("layer-data", writing_.layer_data, {"array", "zlib"},
                    "Store cells as plain numbers (the default in .tmj), or compressed (the default in .tmx)");
+    options.choice("object-position", object_position_, {"tile", "anchor"},
+                   "Put an object's x and y where Phaser too wants its tile (default), or on its anchor");
     declare_compression(options, compression_);
   }
 
@@ -256,7 +258,8 @@ class LevelJob : public Job {
         names_a_file(output) ? output : output_base(output, input).append(map_formats().front().extension);
     const Level level = decode_level(load_document(context.loader, input.path, AssetKind::level));
     const BuiltLevel built =
-        build_level(level, prepare_level_assets(context.loader, level, input.path, map_path, compression_));
+        build_level(level, prepare_level_assets(context.loader, level, input.path, map_path, compression_),
+                    object_position_);
     check_used_tiles(built.map);
     for (const MapTileset& used : built.map.tilesets)
       warn_of_tile_faults(used.tileset, input.path, context.diagnostics);
@@ -265,6 +268,7 @@ class LevelJob : public Job {
   }
 
   MapWriteOptions writing_;
+  ObjectPosition object_position_ = ObjectPosition::tile;
   Compression compression_ = Compression::fast;
 };
 

@@ -193,12 +193,14 @@ void add_road_layers(TileMap& map, const LevelRoads& roads, const std::vector<Ti
   }
 }
 
-void add_objects_layer(TileMap& map, std::vector<PlacedObject> objects, std::vector<MapTileset> tilesets) {
+void add_objects_layer(TileMap& map, std::vector<PlacedObject> objects, std::vector<MapTileset> tilesets,
+                       ObjectPosition position) {
   if (tilesets.empty()) return;
   const bool diamond = map.projection.kind == ProjectionKind::diamond;
   std::vector<Point> shifts;
   for (MapTileset& used : tilesets) {
-    shifts.push_back(used.source.empty() ? used.tileset.hand_offset_to_objects(diamond) : Point{});
+    const bool shifted = used.source.empty() && position == ObjectPosition::tile;
+    shifts.push_back(shifted ? used.tileset.hand_offset_to_objects(diamond) : Point{});
     used.first_gid = append_tileset(map, used).first_gid;
   }
   map.layers.push_back(objects_layer(std::move(objects), map.projection, tilesets, shifts));
@@ -238,7 +240,7 @@ Projection level_projection(const Level& level, const TerrainSet& set) {
   return {kind, set.tile};
 }
 
-BuiltLevel build_level(const Level& level, const LevelAssets& assets) {
+BuiltLevel build_level(const Level& level, const LevelAssets& assets, ObjectPosition position) {
   TileMap map{.projection = level_projection(level, assets.terrain),
               .size = assets.cells.size(),
               .properties = level.properties};
@@ -256,7 +258,7 @@ BuiltLevel build_level(const Level& level, const LevelAssets& assets) {
   add_ground_layer(map, assets.terrain, ground);
   add_transition_layers(map, assets.terrain, ground.terrains(), level.seed);
   add_road_layers(map, roads, assets.roads, level.seed);
-  add_objects_layer(map, std::move(objects), assets.objects);
+  add_objects_layer(map, std::move(objects), assets.objects, position);
   if (level.start) map.layers.push_back(marks_layer(*level.start, level.goals, map.projection));
   return {std::move(map), std::move(goals)};
 }

@@ -18,6 +18,9 @@ struct LevelAssets {
   std::vector<MapTileset> objects = {};
 };
 
+/// What the position of an object is, when the map holds its tileset.
+enum class ObjectPosition : uint8_t { tile, anchor };
+
 struct GoalResult {
   Point cell;
   std::optional<LevelPath> path = {};
@@ -34,6 +37,7 @@ struct BuiltLevel {
 Projection level_projection(const Level& level, const TerrainSet& set);
 
 /// Lays the ground, its transitions, rivers, roads and objects, and finds the paths to the goals.
-BuiltLevel build_level(const Level& level, const LevelAssets& assets);
+BuiltLevel build_level(const Level& level, const LevelAssets& assets,
+                       ObjectPosition position = ObjectPosition::tile);
 
 }  // namespace scanloom

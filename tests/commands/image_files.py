@@ -108,12 +108,12 @@ def ase_slice(bounds, pivot=(), name="body", center=()):
     return ase_chunk(0x2022, pack("<2I4x", len(keys), bool(center) + 2 * bool(pivot)) + ase_text(name) + entries)
 
 
-def aseprite(size, bits, *frames, transparent=0, duration=100, slower_by=10, composed=True):
-    """Each frame is a list of chunks, and lasts a little longer than the one before."""
+def aseprite(size, bits, *frames, transparent=0, duration=100, composed=True):
+    """Each frame is a list of chunks, and lasts 10 ms longer than the one before."""
     body = b""
     for number, chunks in enumerate(frames):
         data = b"".join(chunks)
-        lasts = duration + slower_by * number
+        lasts = duration + 10 * number
         body += pack("<I3H2xI", len(data) + 16, 0xF1FA, len(chunks), lasts, len(chunks)) + data
     header = pack("<I5HIH8xB", len(body) + 128, 0xA5E0, len(frames), *size, bits, 1 + 2 * composed, 100, transparent)
     return header.ljust(128, b"\0") + body

@@ -45,7 +45,7 @@ def test_a_grid_is_cut_and_its_runs_are_named():
 
 @pytest.mark.parametrize("runs, status, cause", [
     (["walk=3-6"], 3, "names frame 6, and there are 6 frames"), (["walk"], 2, "walk=4-7"), (["=1-2"], 2, "walk=4-7"),
-    (["walk=-1"], 2, "walk=4-7"), (["a=0-1", "a=2-3"], 2, "given twice")])
+    (["walk=-1"], 2, "walk=4-7"), (["a=0-1,b=2-3"], 2, "walk=4-7"), (["a=0-1", "a=2-3"], 2, "given twice")])
 def test_a_bad_run_is_refused(runs, status, cause):
     write_image("hero.png", noise(4, 6, 3))
     flags = [f"--animation={run}" for run in runs]
@@ -98,6 +98,35 @@ def test_tags_count_the_frames_that_ignore_empty_left_out(key, version, last, ex
     result = result_of("info", "export.json")
     assert [tag["frames"] for tag in result["files"][0]["animations"]] == expected
     assert len(result["warnings"]) == (2 if last == 4 else 0)
+
+
+@pytest.mark.parametrize("keys, first, last, expected, warning", [
+    ("1 2 3", 0, 1, [0, 1], None), ("1 2 3", 1, 2, [1, 2], "count from 1"), ("1 2 3", 2, 3, [1, 2], "count from 0"),
+    ("idle_0 hit_2 hit_3", 2, 3, [1, 2], None)])
+def test_keys_that_may_count_from_0_or_1_are_a_warning(keys, first, last, expected, warning):
+    write_image("export.png", noise(1, 3, 3))
+    write_export({key: entry(x) for x, key in enumerate(keys.split())},
+                 frameTags=[{"name": "a", "from": first, "to": last}])
+    result = result_of("info", "export.json")
+    assert result["files"][0]["animations"][0]["frames"] == expected
+    assert warning in result["warnings"][0] if warning else result["warnings"] == []
+
+
+def test_each_layer_of_a_split_export_has_the_tags():
+    write_image("export.png", noise(1, 4, 3))
+    keys = [f"hero ({layer}) {number}.aseprite" for layer in ("body", "hat") for number in (0, 1)]
+    write_export({key: entry(x) for x, key in enumerate(keys)}, frameTags=[{"name": "nod", "from": 0, "to": 1}])
+    assert {tag["name"]: tag["frames"] for tag in result_of("info", "export.json")["files"][0]["animations"]} == {
+        "nod": [0, 1], "body/nod": [0, 1], "hat/nod": [2, 3]}
+
+
+@pytest.mark.parametrize("given", ["scale9Borders", "borders"])
+def test_a_nine_patch_reaches_both_engines(given):
+    both = {"scale9Borders": dict(x=1, y=2, w=3, h=1), "borders": dict(left=1, top=2, right=4, bottom=1)}
+    write_image("export.png", noise(4, 8, 3))
+    write_export({"panel": {**entry(0, (8, 4)), given: both[given]}, "flat": entry(0, (8, 4))})
+    frames = packed("export.json")["frames"]
+    assert both.items() <= frames["panel"].items() and "borders" not in frames["flat"]
 
 
 def test_a_slice_pivot_and_the_scale_survive_repacking():

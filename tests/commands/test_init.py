@@ -2,7 +2,7 @@
 from pathlib import Path
 
 from image_files import ase_cel, ase_layer, ase_tags, aseprite
-from support import load_json, noise, refusal, scanloom, tree, validate, write, write_image
+from support import load_json, noise, refusal, result_of, scanloom, tree, validate, write, write_image
 
 
 def test_a_mixed_folder_builds_and_checks():
@@ -32,12 +32,14 @@ def test_a_damaged_file_is_left_out_with_a_warning():
 
 
 def test_aseprite_files_get_an_atlas_and_maps_a_render():
-    for name in "hero", "slime":
+    for name in "hero.ase", "slime.aseprite":
         chunks = [ase_layer("art"), ase_cel(0, [[(1, 2, 3, 255)]]), ase_tags(("idle", 0, 0, 0))]
-        write(f"art/{name}.aseprite", aseprite((1, 1), 32, chunks))
+        write(f"art/{name}", aseprite((1, 1), 32, chunks))
     write("art/bad.aseprite", "damaged")
     write("town.tmx", '<map orientation="orthogonal" width="2" height="2" tilewidth="4" tileheight="4"/>')
-    assert "bad.aseprite" in scanloom("init").stderr
+    write("package.json", {"name": "game"}), write("node_modules/x/logo.png", "not ours")
+    result = result_of("init")
+    assert ["bad.aseprite" in each for each in result["warnings"]] == [True] and result["skipped"] == ["package.json"]
     scanloom("check", "--update", "--strict")
     sheet = load_json("golden/atlases/art/sheet.json")
     assert list(sheet["animations"]) == ["hero/idle", "slime/idle"] and "anchor" not in sheet["frames"]["hero"]

@@ -29,6 +29,7 @@ def write_ui(name="ui.aseprite"):
 @pytest.mark.parametrize("flags, expected", [
     ("", [1, 2, 0, 0, 0]), ("--hide-layer gear", [1, 0, 0, 0, 0]), ("--layer gear", [0, 2, 0, 0, 0]),
     ("--layer spare --layer body", [1, 0, 3, 0, 0]), ("--layer hat", [0, 2, 0, 4, 0]),
+    ("--hide-layer ge* --hide-layer hitbox*", [1, 0, 0, 0, 0]),
     ("--layer debug/hat", [0, 0, 0, 4, 0]), ("--layer hat --hide-layer debug", [0, 2, 0, 0, 0])])
 def test_layers_are_chosen(flags, expected):
     scanloom("convert", write_hero(), *flags.split(), "--frame", 0, "-o", "out.png", "--strict")
@@ -38,7 +39,7 @@ def test_layers_are_chosen(flags, expected):
 @pytest.mark.parametrize("flags, cause", [
     ("--layer bdy", 'no layer named "bdy"; did you mean "body"?'), ("--hide-layer gear/hta", '"gear/hat"'),
     ("--layer sketch", "reference layer"), ("--slices", "it has no slices"),
-    ("--split-layers --hide-layer body --hide-layer gear", "no layer is visible")])
+    ("--layer gear/hat --hide-layer gear", "no layer is visible")])
 def test_what_a_file_lacks_is_refused(flags, cause):
     for command, output in ("pcx2spr", "out"), ("atlas", "out/sheet.png"):
         assert cause in refusal(command, write_hero(), *flags.split(), "-o", output)
@@ -79,8 +80,8 @@ def test_slices_are_cut_where_they_lie_on_each_frame():
     frames = result_of("convert", write_ui(), "--slices", "--to", "png", "-o", "out")["frames"]
     assert [(indices_of(frame["output"]).tolist(), frame["anchor"]) for frame in frames] == [
         *[([[2, 3]], [1, 1])] * 3, ([[0, 0]], None), ([[4, 0]], None), ([[0, 0]], None)]
-    scanloom("convert", "ui.aseprite", "--slice", "spark", "--frame", 1, "--to", "png", "-o", "one")
-    assert list(tree("one")) == ["ui/spark.png"] and indices_of("one/ui/spark.png").tolist() == [[4, 0]]
+    scanloom("convert", "ui.aseprite", "--slice", "spark", "--frame", 1, "-o", "one.png")
+    assert indices_of("one.png").tolist() == [[4, 0]]
     assert '"button"' in refusal("convert", "ui.aseprite", "--slice", "buton", "--to", "png", "-o", "out")
 
 
@@ -150,8 +151,18 @@ def test_a_bad_table_is_refused(table, cause):
     assert cause in refusal("convert", write_ui(), "--recolor", "team.png", "--to", "png", "-o", "out")
 
 
+def gif_durations(durations):
+    frames = [Image.new("RGB", (1, 1), (4 * number, 0, 0)) for number in range(len(durations))]
+    for number, frame in enumerate(frames):
+        frame.save(f"{number}.png")
+    write("a.json", {"textures": [
+        {"image": f"{n}.png", "frames": [{"filename": f"f{n}", "frame": dict(x=0, y=0, w=1, h=1), "duration": ms}]}
+        for n, ms in enumerate(durations)]})
+    warnings = result_of("convert", "a.json", "-o", "a.gif")["warnings"]
+    return result_of("info", "a.gif")["files"][0]["durations"], warnings
+
+
 def test_quick_frames_keep_their_pace_in_a_gif():
-    frames = [[ase_layer("art")] * (n == 0) + [ase_cel(0, [[(4 * n, 0, 0, 255)]])] for n in range(60)]
-    scanloom("convert", write("a.ase", aseprite((1, 1), 32, *frames, duration=16, slower_by=0)), "-o", "a.gif")
-    durations = result_of("info", "a.gif")["files"][0]["durations"]
-    assert min(durations) == 20 and sum(durations) == 960
+    assert gif_durations([16] * 60) == ([20] * 48, [])
+    assert gif_durations([500, 10, 500, 10]) == ([490, 20, 490, 20], [])
+    assert "too quick" in gif_durations([10, 10])[1][0]

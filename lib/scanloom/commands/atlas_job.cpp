@@ -35,7 +35,7 @@ struct AnimationRange {
 };
 
 AnimationRange animation_range_value(const std::string& value) {
-  const size_t equals = value.rfind('=');
+  const size_t equals = value.find('=');
   const std::string name(trim(value.substr(0, equals)));
   const std::string range = equals == std::string::npos ? "" : value.substr(equals + 1);
   std::vector<int> ends;

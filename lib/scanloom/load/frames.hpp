@@ -16,7 +16,10 @@ struct PartChoice {
   /// Only these slices.
   std::vector<std::string> slice_names = {};
 
-  [[nodiscard]] bool splits() const { return split_layers || slices || !slice_names.empty(); }
+  /// Whether it asks for more than one sprite.
+  [[nodiscard]] bool splits() const {
+    return split_layers || (slice_names.empty() ? slices : slice_names.size() > 1);
+  }
 };
 
 /// load_frames, split as asked. The parts' names differ, and are safe as paths under a folder. A kind of file

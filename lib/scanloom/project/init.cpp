@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "scanloom/base/path.hpp"
 #include "scanloom/base/text.hpp"
@@ -25,7 +26,7 @@ struct Recipe {
 std::vector<Recipe> recipes_for(const std::string& extension) {
   constexpr Recipe image{"convert", "images"};
   if (extension == ".pcx") return {{"pcx2spr", "sprites"}, image};
-  if (extension == ".ase" || extension == ".aseprite") return {{"atlas", "atlases"}, image};
+  if (extension == ".aseprite") return {{"atlas", "atlases"}, image};
   if (extensions_of({AssetKind::map, AssetKind::scene})(extension)) return {{"render", "shots"}};
   return is_image_extension(extension) ? std::vector{image} : std::vector<Recipe>{};
 }
@@ -38,7 +39,21 @@ struct ArtGroup {
   std::vector<std::string> paths = {};
   /// Where its outputs go under a recipe's folder.
   std::string mirror = {};
+  /// Those of the files in the folder, so that a glob finds them.
+  std::set<std::string> extensions = {};
+  /// A glob would also find files that are skipped.
+  bool mixed = false;
 };
+
+/// Of JSON files, only scenes and maps are drawn. One that cannot be read is tried, and so reported.
+bool is_other_json(Files& files, const std::string& path) {
+  try {
+    const AssetKind kind = identify(files.read(path), path).kind;
+    return kind != AssetKind::scene && kind != AssetKind::map;
+  } catch (const Error&) {
+    return false;
+  }
+}
 
 class InitJob : public Job {
  public:
@@ -76,6 +91,7 @@ class InitJob : public Job {
       text += fmt::format("skipped {}: {}\n", listed(alike, 3),
                           kind == AssetKind::palette       ? "a palette is for a step of your own to name"
                           : kind == AssetKind::map_tileset ? "a tileset is drawn with its maps"
+                          : extension == ".json"           ? "neither a scene nor a map"
                                                            : "not a kind of file that Scanloom builds");
     }
     return text;
@@ -85,13 +101,17 @@ class InitJob : public Job {
     std::map<std::pair<std::string, std::string>, ArtGroup> by_place;
     for (const Input& input : files.list(art_)) {
       const std::string path = files.reference(file_, input.path);
-      const std::string extension = file_extension(path);
-      if (is_under(path, "build") || is_under(path, "golden")) continue;
-      if (recipes_for(extension).empty()) {
+      const std::string extension = file_extension(path) == ".ase" ? ".aseprite" : file_extension(path);
+      if (is_under(path, "build") || is_under(path, "golden") ||
+          ("/" + input.name).find("/node_modules/") != std::string::npos)
+        continue;
+      ArtGroup& group = by_place[{parent_folder(path), extension}];
+      if (recipes_for(extension).empty() || (extension == ".json" && is_other_json(files, input.path))) {
         skipped.push_back(path);
+        group.mixed = true;
         continue;
       }
-      ArtGroup& group = by_place[{parent_folder(path), extension}];
+      group.extensions.insert(file_extension(path));
       group.paths.push_back(path);
       group.folder = parent_folder(path);
       group.extension = extension;
@@ -100,6 +120,7 @@ class InitJob : public Job {
     std::vector<ArtGroup> groups;
     std::map<std::string, std::string> kind_of_series;
     for (auto& placed : by_place) {
+      if (placed.second.paths.empty()) continue;
       ArtGroup& group = groups.emplace_back(std::move(placed.second));
       // hero.png and hero.gif would write outputs of one name, so the later kind gets a folder of its own.
       const auto clashes = [&](const std::string& path) {
@@ -122,8 +143,11 @@ class InitJob : public Job {
         return faults.contains(path) || faults.contains("");
       };
       const std::span good(std::stable_partition(left.begin(), left.end(), failed), left.end());
-      if (good.size() == group.paths.size()) {
-        steps.push(make_step(recipe, group, {join_path(group.folder, "*" + group.extension)}));
+      if (good.size() == group.paths.size() && !group.mixed) {
+        std::vector<std::string> globs;
+        for (const std::string& extension : group.extensions)
+          globs.push_back(join_path(group.folder, "*" + extension));
+        steps.push(make_step(recipe, group, globs));
       } else if (!good.empty()) {
         steps.push(make_step(recipe, group, {good.begin(), good.end()}));
       }
@@ -134,11 +158,9 @@ class InitJob : public Job {
 
   static Json make_step(const Recipe& recipe, const ArtGroup& group, const std::vector<std::string>& paths) {
     const std::string folder = join_path(join_path("$out", recipe.folder), group.mirror) + "/";
-    // Both of Aseprite's extensions may be in one folder.
-    const std::string sheet = group.extension == ".ase" ? "sheet-ase.png" : "sheet.png";
     Json step = Json::object({{"tool", recipe.tool},
                               {"inputs", Json::array_of(paths)},
-                              {"output", recipe.tool == "atlas" ? folder + sheet : folder}});
+                              {"output", recipe.tool == "atlas" ? folder + "sheet.png" : folder}});
     if (recipe.tool == "convert") step.add("to", "png");
     if (recipe.tool == "atlas") {
       step.add("anchor", "none");

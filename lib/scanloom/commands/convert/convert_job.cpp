@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "scanloom/base/limits.hpp"
 #include "scanloom/base/path.hpp"
@@ -63,22 +64,32 @@ Plan warn_of_alike_headers(Context& context, const std::vector<Note>& notes, boo
   return {};
 }
 
-/// Browsers slow a frame of under 20 ms down to 100. Where there is one, some are left out to keep the pace.
-std::vector<Frame> at_gif_pace(std::vector<Frame> frames) {
+/// Browsers slow a frame of under 20 ms down to 100. A lone one takes the time that it lacks from the next,
+/// and of a run of them some are left out.
+std::vector<Frame> at_gif_pace(std::vector<Frame> frames, Diagnostics& warnings) {
   const auto is_quick = [](const Frame& frame) {
     return frame.duration > 0 && frame.duration < shortest_gif_frame;
   };
-  if (frames.size() == 1 || std::ranges::none_of(frames, is_quick)) return frames;
-  std::vector<Moment> positions;
-  positions.reserve(frames.size());
-  for (const Frame& frame : frames)
-    positions.push_back(
-        {std::ssize(positions), frame.duration > 0 ? frame.duration : default_frame_duration});
+  const size_t count = frames.size();
+  if (count == 1 || std::ranges::none_of(frames, is_quick)) return frames;
+  std::vector<Moment> positions(count);
+  for (size_t at = 0; at < count; ++at)
+    positions[at] = {static_cast<int64_t>(at),
+                     frames[at].duration > 0 ? frames[at].duration : default_frame_duration};
+  for (size_t at = 0; at < count; ++at) {
+    int64_t& next = positions[(at + 1) % count].duration;
+    if (!is_quick(frames[at]) || is_quick(frames[(at + count - 1) % count]) || next < 2 * shortest_gif_frame)
+      continue;
+    next -= shortest_gif_frame - std::exchange(positions[at].duration, shortest_gif_frame);
+  }
   std::vector<Frame> kept;
   for (const Moment& shown : gif_moments(positions)) {
     kept.push_back(std::move(frames[shown.time]));
     kept.back().duration = static_cast<int>(shown.duration);
   }
+  if (kept.size() == 1)
+    warnings.warn(
+        "its frames are too quick for a GIF, which shows only one of them; give each 20 ms or more");
   return kept;
 }
 
@@ -151,7 +162,7 @@ class ConvertJob : public Job {
     loaded.frames = on_palette(std::move(loaded.frames), warnings, context.workers);
     loaded.take_each([&](const Input& part, std::vector<Frame> frames) {
       if (conversion_.grid) frames = cut_grid(frames, *conversion_.grid);
-      if (format_->name == "gif") frames = at_gif_pace(std::move(frames));
+      if (format_->name == "gif") frames = at_gif_pace(std::move(frames), warnings);
       write_frames(context, part, {std::move(frames), {}, loaded.plays}, warnings);
     });
     context.diagnostics.add_for_file(input.path, warnings);

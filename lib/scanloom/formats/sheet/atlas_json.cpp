@@ -76,6 +76,30 @@ std::vector<AtlasAnimation> read_sheet_animations(const JsonField& field) {
   return animations;
 }
 
+/// The part of a nine-patch that stretches, as Phaser or PixiJS has it; empty for other frames.
+Rect read_nine_patch(const JsonField& entry, Size size) {
+  if (const auto center = entry.find("scale9Borders"))
+    return Rect::at(read_sheet_corner(*center), {center->integer_or("w", 0, 0, limits::image_side),
+                                                 center->integer_or("h", 0, 0, limits::image_side)});
+  const auto borders = entry.find("borders");
+  if (!borders) return {};
+  const auto side = [&](std::string_view key) { return borders->integer_or(key, 0, 0, limits::image_side); };
+  return {side("left"), side("top"), size.w - side("left") - side("right"),
+          size.h - side("top") - side("bottom")};
+}
+
+/// Each becomes a slice that is the whole of its frame.
+std::vector<Slice> read_nine_patches(const JsonField& field, const std::vector<AtlasFrame>& frames) {
+  std::vector<Slice> slices;
+  int at = 0;
+  for (const JsonField& entry : field.is_array() ? field.items() : field.members()) {
+    const AtlasFrame& frame = frames[at++];
+    if (const Rect center = read_nine_patch(entry, frame.source_size); !center.empty())
+      slices.push_back({frame.key, {{at - 1, Rect::of(frame.source_size), center}, {at}}});
+  }
+  return slices;
+}
+
 /// Packers write it as a number or as text.
 double read_sheet_scale(const JsonField& sheet) {
   constexpr double most = 1024;
@@ -92,6 +116,7 @@ AtlasPage read_sheet_page(const JsonField& sheet, const JsonField& frames) {
   if (const auto size = sheet.find("size")) page.size = read_sheet_size(*size);
   page.frames = read_sheet_frames(frames);
   page.scale = read_sheet_scale(sheet);
+  if (!sheet.find("slices")) page.slices = read_nine_patches(frames, page.frames);
   return page;
 }
 
@@ -99,7 +124,21 @@ Json sheet_size_json(Size size) {
   return Json::object({{"w", size.w}, {"h", size.h}});
 }
 
-Json sheet_frame_json(const AtlasFrame& frame) {
+/// For each frame, the centre of a nine-patch slice that is the whole of it.
+std::vector<Rect> nine_patch_centers(const AtlasPage& page) {
+  std::vector<Rect> centers(page.frames.size());
+  for (const Slice& slice : page.slices) {
+    for (auto key = slice.keys.begin(); key != slice.keys.end(); ++key) {
+      const int64_t end = key + 1 == slice.keys.end() ? std::ssize(centers) : key[1].frame;
+      for (int at = key->frame; at < end && !key->center.empty(); ++at) {
+        if (key->bounds == Rect::of(page.frames[at].source_size)) centers[at] = key->center;
+      }
+    }
+  }
+  return centers;
+}
+
+Json sheet_frame_json(const AtlasFrame& frame, Rect center) {
   Json entry = Json::object({{"frame", sheet_rect_json(frame.area)},
                              {"rotated", frame.rotated},
                              {"trimmed", frame.area.size() != frame.source_size},
@@ -107,6 +146,12 @@ Json sheet_frame_json(const AtlasFrame& frame) {
                              {"sourceSize", sheet_size_json(frame.source_size)},
                              {"duration", frame.duration}});
   if (frame.anchor) entry.add("anchor", Json::object({{"x", frame.anchor->x}, {"y", frame.anchor->y}}));
+  if (center.empty()) return entry;
+  entry.add("scale9Borders", sheet_rect_json(center));
+  entry.add("borders", Json::object({{"left", center.x},
+                                     {"top", center.y},
+                                     {"right", frame.source_size.w - center.right()},
+                                     {"bottom", frame.source_size.h - center.bottom()}}));
   return entry;
 }
 
@@ -145,7 +190,9 @@ bool is_own_atlas(const Json& document) {
 
 Json encode_atlas_page(const AtlasPage& page) {
   Json frames = Json::object();
-  for (const AtlasFrame& frame : page.frames) frames.add(frame.key, sheet_frame_json(frame));
+  const std::vector<Rect> centers = nine_patch_centers(page);
+  for (size_t at = 0; at < centers.size(); ++at)
+    frames.add(page.frames[at].key, sheet_frame_json(page.frames[at], centers[at]));
   Json animations = Json::object();
   for (const AtlasAnimation& animation : page.animations) {
     animations.add(animation.name, Json::array_of(animation.keys));

@@ -5,11 +5,10 @@
 #include <algorithm>
 #include <array>
 #include <map>
-#include <numeric>
 
 #include "scanloom/base/limits.hpp"
-#include "scanloom/base/path.hpp"
 #include "scanloom/base/text.hpp"
+#include "scanloom/formats/sheet/sprite_frame_numbers.hpp"
 #include "scanloom/model/sheet/slices.hpp"
 #include "scanloom/model/sheet/tag_order.hpp"
 
@@ -26,54 +25,6 @@ TagDirection read_tag_direction(const JsonField& tag) {
       named ? named->choice({sheet_tag_directions.begin(), sheet_tag_directions.end()}) : 0);
 }
 
-/// Which of the sprite's frames each of the sheet's is. Tags and slices count the sprite's, and
-/// `--ignore-empty` leaves gaps that only the keys show.
-struct SpriteFrameNumbers {
-  /// Rising. It may end before the sheet's frames do.
-  std::vector<int> numbers;
-  bool from_keys = false;
-
-  /// Of the first frame that has this number or a later one.
-  [[nodiscard]] int position_of(int number) const {
-    return static_cast<int>(std::ranges::lower_bound(numbers, number) - numbers.begin());
-  }
-};
-
-/// The numbers in keys such as `hero 0.aseprite`, `hero (arm) 0.aseprite` or `0`; nothing for keys that may
-/// count in another way.
-std::optional<std::vector<int>> numbers_in_keys(const std::vector<AtlasFrame>& frames) {
-  std::vector<int> numbers;
-  std::string first_prefix;
-  const bool default_form = file_extension(frames[0].key).starts_with(".ase");
-  for (const AtlasFrame& frame : frames) {
-    const std::string stem = file_extension(frame.key).empty() ? frame.key : without_extension(frame.key);
-    const std::string prefix = stem.substr(0, stem.find_last_not_of("0123456789") + 1);
-    if (numbers.empty()) first_prefix = prefix;
-    if (prefix != first_prefix)
-      return default_form && first_prefix.ends_with(") ") ? std::optional(numbers) : std::nullopt;
-    const int64_t number = parse_integer(stem.substr(prefix.size())).value_or(-1);
-    if (number <= (numbers.empty() ? -1 : numbers.back()) || number > UINT16_MAX) return std::nullopt;
-    numbers.push_back(static_cast<int>(number));
-  }
-  if (first_prefix.find(" #") != std::string::npos || (!default_form && numbers[0] != 0)) return std::nullopt;
-  return numbers;
-}
-
-SpriteFrameNumbers sprite_frame_numbers(const JsonField& meta, const std::vector<AtlasFrame>& frames) {
-  const auto text_of = [&](std::string_view key) {
-    const auto field = meta.find(key);
-    return field && field->is_text() ? field->text() : "";
-  };
-  // These versions closed the gaps in the tags themselves.
-  const bool renumbered = text_of("version").starts_with("1.2") && natural_less(text_of("version"), "1.2.35");
-  if (text_of("app").find("aseprite") != std::string::npos && !renumbered) {
-    if (auto numbers = numbers_in_keys(frames)) return {std::move(*numbers), true};
-  }
-  std::vector<int> positions(frames.size());
-  std::iota(positions.begin(), positions.end(), 0);
-  return {positions};
-}
-
 /// Aseprite writes it as text.
 int read_tag_repeat(const JsonField& tag) {
   const auto field = tag.find("repeat");
@@ -83,29 +34,46 @@ int read_tag_repeat(const JsonField& tag) {
   return static_cast<int>(repeat);
 }
 
+/// A tag as it plays on one run of the sheet's frames.
+AtlasAnimation read_sheet_tag(const JsonField& tag, const std::vector<AtlasFrame>& frames,
+                              const SpriteFrameNumbers& run, int64_t& steps, Diagnostics& warnings) {
+  const int from = tag["from"].integer(0, UINT16_MAX);
+  const int to = tag["to"].integer(from, UINT16_MAX);
+  if (!run.from_keys && to > run.numbers.back()) {
+    throw tag["to"]
+        .error(fmt::format("there is no frame {} among {}", to, counted(std::ssize(frames), "frame")))
+        .hint("export all frames, or keep Aseprite's default file names, which number them");
+  }
+  const Tag played =
+      tag_of_range(tag["name"].text(), from, to, read_tag_direction(tag), read_tag_repeat(tag));
+  limits::check(steps += std::ssize(played.frames), int64_t{32} * limits::frames, "tagged frames");
+  AtlasAnimation animation{played.name, {}, played.repeat, played.ping_pong};
+  for (const int number : played.frames) {
+    if (std::ranges::binary_search(run.numbers, number))
+      animation.keys.push_back(frames[run.position_of(number)].key);
+  }
+  if (const int lacking = to - from + 1 - (run.position_of(to + 1) - run.position_of(from)); lacking > 0) {
+    warnings.warn(fmt::format(
+        "the tag \"{}\" loses {} that {} lacks; export it without --ignore-empty to keep its timing",
+        played.name, counted(lacking, "frame"), run.layer.empty() ? "the sheet" : "the layer " + run.layer));
+  }
+  return animation;
+}
+
+/// Where layers were split, each has its tags as `LAYER/TAG`, and the first under their own names too.
 std::vector<AtlasAnimation> read_sheet_tags(const JsonField& field, const std::vector<AtlasFrame>& frames,
-                                            const SpriteFrameNumbers& sprite, Diagnostics& warnings) {
-  const int last = sprite.from_keys ? UINT16_MAX : sprite.numbers.back();
+                                            const std::vector<SpriteFrameNumbers>& runs,
+                                            Diagnostics& warnings) {
   std::vector<AtlasAnimation> animations;
   int64_t steps = 0;
   for (const JsonField& tag : field.items()) {
-    const int from = tag["from"].integer(0, last);
-    const int to = tag["to"].integer(from, last);
-    const Tag played =
-        tag_of_range(tag["name"].text(), from, to, read_tag_direction(tag), read_tag_repeat(tag));
-    limits::check(steps += std::ssize(played.frames), int64_t{32} * limits::frames, "tagged frames");
-    AtlasAnimation animation{played.name, {}, played.repeat, played.ping_pong};
-    for (const int number : played.frames) {
-      if (std::ranges::binary_search(sprite.numbers, number))
-        animation.keys.push_back(frames[sprite.position_of(number)].key);
+    for (const SpriteFrameNumbers& run : runs) {
+      AtlasAnimation animation = read_sheet_tag(tag, frames, run, steps, warnings);
+      if (animation.keys.empty()) continue;
+      if (run.first == 0) animations.push_back(animation);
+      animation.name = run.layer + "/" + animation.name;
+      if (runs.size() > 1) animations.push_back(std::move(animation));
     }
-    if (const int lacking = to - from + 1 - (sprite.position_of(to + 1) - sprite.position_of(from));
-        lacking > 0) {
-      warnings.warn(fmt::format(
-          "the tag \"{}\" loses {} that the sheet lacks; export it without --ignore-empty to keep its timing",
-          animation.name, counted(lacking, "frame")));
-    }
-    if (!animation.keys.empty()) animations.push_back(std::move(animation));
   }
   return animations;
 }
@@ -151,9 +119,9 @@ std::optional<Json> sheet_tag_json(const AtlasAnimation& animation, const std::v
 }  // namespace
 
 void read_tags_and_slices(const JsonField& meta, AtlasPage& page, Diagnostics& warnings) {
-  const SpriteFrameNumbers sprite = sprite_frame_numbers(meta, page.frames);
+  const std::vector<SpriteFrameNumbers> runs = sprite_frame_numbers(meta, page.frames, warnings);
   if (const auto tags = meta.find("frameTags"); tags && page.animations.empty()) {
-    page.animations = read_sheet_tags(*tags, page.frames, sprite, warnings);
+    page.animations = read_sheet_tags(*tags, page.frames, runs, warnings);
   } else if (tags) {
     std::map<std::string, Tag> named;
     for (const JsonField& tag : tags->items())
@@ -165,7 +133,7 @@ void read_tags_and_slices(const JsonField& meta, AtlasPage& page, Diagnostics& w
   }
   if (const auto slices = meta.find("slices")) {
     limits::check(std::ssize(slices->items()), limits::frames, "slices");
-    for (const JsonField& slice : slices->items()) page.slices.push_back(read_sheet_slice(slice, sprite));
+    for (const JsonField& slice : slices->items()) page.slices.push_back(read_sheet_slice(slice, runs[0]));
   }
 }
 

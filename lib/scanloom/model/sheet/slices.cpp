@@ -13,7 +13,8 @@ SliceKey slice_key_at(const Slice& slice, int frame) {
 void order_slice_keys(Slice& slice) {
   std::ranges::reverse(slice.keys);
   std::ranges::stable_sort(slice.keys, {}, &SliceKey::frame);
-  slice.keys.erase(std::ranges::unique(slice.keys, {}, &SliceKey::frame).begin(), slice.keys.end());
+  const auto same_frame = [](const SliceKey& a, const SliceKey& b) { return a.frame == b.frame; };
+  slice.keys.erase(std::unique(slice.keys.begin(), slice.keys.end(), same_frame), slice.keys.end());
 }
 
 std::vector<Slice> slices_within(std::span<const Slice> slices, int first, int count) {

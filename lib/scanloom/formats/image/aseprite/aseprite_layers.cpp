@@ -10,13 +10,19 @@
 namespace scanloom {
 namespace {
 
-/// Marks every layer that has one of the names, or one of them as its path.
+/// Marks every layer that has one of the names, or one of them as its path. A name that ends in `*` is any
+/// that starts so, and need match none.
 std::vector<bool> named_ase_layers(const AseDocument& document, const std::vector<std::string>& names) {
   std::vector<bool> named(document.layers.size());
   for (const std::string& name : names) {
-    bool found = false;
+    const bool open_ended = name.ends_with('*');
+    const auto matches = [&](const std::string& own) {
+      return open_ended ? own.starts_with(name.substr(0, name.size() - 1)) : own == name;
+    };
+    bool found = open_ended;
     for (size_t at = 0; at < named.size(); ++at) {
-      if (document.layers[at].name == name || ase_layer_path(document, at) == name) named[at] = found = true;
+      if (matches(document.layers[at].name) || matches(ase_layer_path(document, at)))
+        named[at] = found = true;
     }
     if (found) continue;
     std::vector<std::string> known;
@@ -46,16 +52,22 @@ ShownLayers shown_ase_layers(const AseDocument& document, const LayerChoice& cho
   // Those that are wanted for what they hold, and not only as the groups around another.
   std::vector<bool> wanted(asked.size());
   ShownLayers shown(asked.size());
+  bool draws = false;
   for (size_t at = 0; at < shown.size(); ++at) {
     const AseLayer& layer = document.layers[at];
-    if (asked[at] && layer.reference) {
+    if (layer.reference && std::ranges::count(choice.only, layer.name) > 0) {
       throw Error(fmt::format("\"{}\" is a reference layer, which is never exported", layer.name))
           .hint("copy its picture to a plain layer");
     }
     if (layer.parent && hidden[*layer.parent]) hidden[at] = true;
     wanted[at] = asked[at] || (layer.visible && (layer.parent ? wanted[*layer.parent] : choice.only.empty()));
-    if (wanted[at] && !hidden[at] && !layer.reference) show_ase_layer(document, at, shown);
+    if (wanted[at] && !hidden[at] && !layer.reference) {
+      show_ase_layer(document, at, shown);
+      draws |= !layer.group;
+    }
   }
+  if (!draws && !(choice.only.empty() && choice.hidden.empty()))
+    throw Error("no layer is visible among those chosen").hint("`scanloom info` lists the layers");
   return shown;
 }
 

@@ -8,6 +8,7 @@ from support import ROOT, indices_of, load_json, result_of, scanloom, tree, vali
 
 SCHEMA_OF_OUTPUT = {
     "atlas.json": "atlas",
+    "rival.json": "atlas",
     "props.json": "tileset",
     "ways*/*.json": "tileset",
     "*/terrain.json": "terrain",
@@ -29,7 +30,7 @@ def test_check_passes_with_a_golden_for_every_picture_map_and_atlas(game):
     document = result_of("check", game, "--strict")
     validate(document, "result")
     assert [result["status"] for result in document["results"]] == ["same"] * len(tree(game / "golden"))
-    watched = [name for name in tree(game / "build") if name.startswith(("shots/", "maps/", "atlas."))]
+    watched = [name for name in tree(game / "build") if name.startswith(("shots/", "maps/", "atlas.", "rival."))]
     assert list(tree(game / "golden")) == watched
 
 

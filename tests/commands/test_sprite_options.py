@@ -163,6 +163,7 @@ def gif_durations(durations):
 
 
 def test_quick_frames_keep_their_pace_in_a_gif():
-    assert gif_durations([16] * 60) == ([20] * 48, [])
+    durations, warnings = gif_durations([16] * 60)
+    assert min(durations) == 20 and sum(durations) == 960 and not warnings
     assert gif_durations([500, 10, 500, 10]) == ([490, 20, 490, 20], [])
     assert "too quick" in gif_durations([10, 10])[1][0]

@@ -8,7 +8,7 @@
 namespace scanloom {
 namespace {
 
-using Content = MapFormat::Content;
+using MapContent = MapFormat::Content;
 
 /// Engines that load JSON maps, such as Phaser, skip a compressed layer.
 template <TiledSyntax Syntax>
@@ -18,14 +18,14 @@ std::vector<MapFormat::File> encode_tiled_files(const TileMap& map, const std::s
   return {{path, encode_tiled_map(map, Syntax, options.layer_data.value_or(usual) == LayerData::zlib)}};
 }
 
-bool is_xml_tileset(Content content) {
+bool is_xml_tileset(MapContent content) {
   const std::string_view text = as_text(content.bytes);
   return looks_like_xml(content.bytes) &&
          text.substr(0, text.find("<map")).find("<tileset") != std::string_view::npos;
 }
 
 /// An atlas may give the size of its cells under the same key.
-bool is_json_tileset(Content content) {
+bool is_json_tileset(MapContent content) {
   const auto has = [&](std::string_view key) {
     return content.json != nullptr && content.json->find(key) != nullptr;
   };
@@ -43,8 +43,9 @@ const std::vector<MapFormat>& map_formats() {
   static const std::vector<MapFormat> formats{
       {.name = "tmx",
        .extension = ".tmx",
-       .holds_map = [](Content content) { return looks_like_xml(content.bytes) && !is_xml_tileset(content); },
-       .decode = [](Content content,
+       .holds_map =
+           [](MapContent content) { return looks_like_xml(content.bytes) && !is_xml_tileset(content); },
+       .decode = [](MapContent content,
                     Diagnostics& warnings) { return decode_tiled_map(content.bytes, warnings); },
        .encode = encode_tiled_files<TiledSyntax::xml>,
        .outline = tiled_outline,
@@ -55,9 +56,9 @@ const std::vector<MapFormat>& map_formats() {
            [](const Tileset& tileset) { return encode_tiled_tileset(tileset, TiledSyntax::xml); }},
       {.name = "tmj",
        .extension = ".tmj",
-       .holds_map = [](Content content) { return content.json != nullptr && is_tiled_map(*content.json); },
+       .holds_map = [](MapContent content) { return content.json != nullptr && is_tiled_map(*content.json); },
        .decode =
-           [](Content content, Diagnostics& warnings) {
+           [](MapContent content, Diagnostics& warnings) {
              return content.json != nullptr ? decode_tiled_map(*content.json, warnings)
                                             : decode_tiled_map(content.bytes, warnings);
            },

@@ -55,6 +55,17 @@ TEST(Pack, LeavesNoPaddingAtTheEdges) {
   EXPECT_FALSE(fits_one_sheet(four, {2, 15}));
 }
 
+TEST(Sprite, AndItsTagsBindAsTwoMembers) {
+  Sprite sprite = atlas_test_source("a", 2, {{"idle", {1}}}).sprite;
+  auto& [frames, tags] = sprite;
+  const auto& [name, order] = tags.at(0);
+  EXPECT_EQ(&frames, &sprite.frames);
+  EXPECT_EQ(&name, &sprite.tags[0].name);
+  EXPECT_EQ(order, std::vector{1});
+  const auto [copied_frames, copied_tags] = sprite;
+  EXPECT_EQ(copied_frames.size() + copied_tags.size(), 3U);
+}
+
 TEST(AtlasFrames, SeriesPlayInTheOrderOfTheirNumbers) {
   Diagnostics warnings;
   const Sprite sprite = gather_atlas_frames(

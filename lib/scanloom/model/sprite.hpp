@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "scanloom/model/image.hpp"
@@ -27,6 +28,15 @@ struct Tag {
   int repeat = 0;
   /// It goes there and back, and each way counts as a repeat. `frames` has the ways written out.
   bool ping_pong = false;
+
+  template <size_t Index>
+  auto& get() {
+    return std::get<Index>(std::tie(name, frames));
+  }
+  template <size_t Index>
+  [[nodiscard]] const auto& get() const {
+    return std::get<Index>(std::tie(name, frames));
+  }
 };
 
 /// Where a slice is, from one frame until the next key.
@@ -58,6 +68,28 @@ struct Sprite {
   /// How many times a GIF plays; 0 is for ever.
   int plays = 0;
   std::vector<Slice> slices = {};
+
+  template <size_t Index>
+  auto& get() {
+    return std::get<Index>(std::tie(frames, tags));
+  }
+  template <size_t Index>
+  [[nodiscard]] const auto& get() const {
+    return std::get<Index>(std::tie(frames, tags));
+  }
 };
 
 }  // namespace scanloom
+
+// A structured binding takes the first two members, however many follow: `auto [frames, tags]` and `auto
+// [name, frames]`.
+template <>
+struct std::tuple_size<scanloom::Sprite> : std::integral_constant<size_t, 2> {};
+template <size_t Index>
+struct std::tuple_element<Index, scanloom::Sprite>
+    : std::tuple_element<Index, std::tuple<std::vector<scanloom::Frame>, std::vector<scanloom::Tag>>> {};
+template <>
+struct std::tuple_size<scanloom::Tag> : std::integral_constant<size_t, 2> {};
+template <size_t Index>
+struct std::tuple_element<Index, scanloom::Tag>
+    : std::tuple_element<Index, std::tuple<std::string, std::vector<int>>> {};

@@ -195,6 +195,14 @@ std::string shell_word(std::string_view word) {
   return "'" + join({parts.begin(), parts.end()}, R"('\'')") + "'";
 }
 
+std::string UniqueNames::take(const std::string& wanted) {
+  const auto key = [&](const std::string& name) { return kind_ == Of::files ? lower_case(name) : name; };
+  std::string name = wanted;
+  while (!last_number_.emplace(key(name), 1).second)
+    name = wanted + "-" + std::to_string(++last_number_[key(wanted)]);
+  return name;
+}
+
 std::string counted(int64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }

@@ -2,6 +2,7 @@
 
 // Text as people type it. Nothing here depends on the locale.
 
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -48,6 +49,20 @@ std::string suggest(std::string_view word, const std::vector<std::string_view>& 
 std::string listed(const std::vector<std::string>& names, size_t most);
 /// The word as a POSIX shell takes it: in single quotes when it needs them.
 std::string shell_word(std::string_view word);
+
+/// Hands out names that differ: one that is taken becomes `NAME-2`, `NAME-3`, ...
+class UniqueNames {
+ public:
+  /// Files' names must differ in more than letter case, which some disks ignore.
+  enum class Of : uint8_t { keys, files };
+
+  explicit UniqueNames(Of kind) : kind_(kind) {}
+  std::string take(const std::string& wanted);
+
+ private:
+  Of kind_;
+  std::map<std::string, int> last_number_;
+};
 
 /// "1 frame", "2 frames".
 std::string counted(int64_t count, std::string_view noun);

@@ -65,11 +65,11 @@ void choose_pairs(Files& files, SharedRun& run) {
     for (const std::string& word : run.actions.only) choose_by_name(word, run, chosen);
     std::set<std::string> chosen_goldens;
     for (const ComparePair& pair : run.pairs) {
-      if (run.accepts() && chosen.contains(pair.name)) chosen_goldens.insert(normal_path(pair.expected));
+      if (chosen.contains(pair.name)) chosen_goldens.insert(normal_path(pair.expected));
     }
     for (ComparePair& pair : run.pairs) {
-      pair.follows_palette =
-          !chosen.contains(pair.name) && chosen_goldens.contains(palette_of_golden_spr(files, pair));
+      pair.follows_palette = run.accepts() && !chosen.contains(pair.name) &&
+                             chosen_goldens.contains(palette_of_golden_spr(files, pair));
     }
     std::erase_if(run.pairs, [&](const ComparePair& pair) {
       return !chosen.contains(pair.name) && !pair.follows_palette;
@@ -152,7 +152,7 @@ void accept_result(Context& context, const ComparePair& pair, const std::string&
 }
 
 /// An SPR that keeps its colours under --colors-only would lose them when its golden palette is replaced.
-void renumber_with_palettes(Context& context, const SharedRun& run, std::vector<Comparison>& results) {
+void renumber_with_palettes(Context& context, const SharedRun& run, const std::vector<Comparison>& results) {
   std::set<std::string> replaced;
   for (size_t index = 0; index < results.size(); ++index) {
     if (results[index].accepted) replaced.insert(normal_path(run.pairs[index].expected));

@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 
 #include "scanloom/base/path.hpp"
 #include "scanloom/base/text.hpp"
@@ -171,9 +170,7 @@ class LevelAssetLoader {
   Tileset saved_sheet(const std::string& source, const std::vector<Frame>& frames, bool even_sides = false) {
     if (frames.empty()) throw Error("it has no tiles").in(source);
     AnchoredTileset made = in_file(source, [&] { return anchored_tileset(frames, even_sides); });
-    std::string name = file_stem(source);
-    for (int copy = 2; !sheet_names_.insert(lower_case(name)).second; ++copy)
-      name = fmt::format("{}-{}", file_stem(source), copy);
+    const std::string name = sheet_names_.take(file_stem(source));
     const std::string path = fmt::format("{}.{}.png", map_path_, name);
     save_png(loader_.files, loader_.workers, path, made.sheet, compression_);
     made.tileset.name = name;
@@ -185,7 +182,7 @@ class LevelAssetLoader {
   std::string level_path_;
   std::string map_path_;
   Compression compression_;
-  std::set<std::string> sheet_names_;
+  UniqueNames sheet_names_{UniqueNames::Of::files};
 };
 
 /// Loads what the level in `level_path` refers to, for a map to be saved as `map_path`. Tiles that Tiled

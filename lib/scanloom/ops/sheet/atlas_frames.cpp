@@ -82,11 +82,10 @@ std::vector<Tag> name_animations(std::vector<Tag> series, std::vector<SourcedTag
                     listed(renamed, 4)));
   }
 
-  std::map<std::string, int> last_number;
+  UniqueNames names(UniqueNames::Of::keys);
   for (Tag& tag : all) {
     const std::string wanted = tag.name;
-    while (!last_number.emplace(tag.name, 1).second)
-      tag.name = fmt::format("{}-{}", wanted, ++last_number[wanted]);
+    tag.name = names.take(wanted);
     if (tag.name != wanted)
       warnings.warn(fmt::format(R"(two animations are named "{}", so the later is "{}"; rename one)", wanted,
                                 tag.name));

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
 
 #include "scanloom/base/error.hpp"
 #include "scanloom/base/limits.hpp"
@@ -87,12 +86,10 @@ std::vector<SpritePart> cut_slices(const std::vector<SpritePart>& parts,
 
 void name_parts_as_files(std::vector<SpritePart>& parts, Diagnostics& warnings) {
   if (parts.size() == 1 && parts[0].name.empty()) return;
-  std::map<std::string, int> last_number;
+  UniqueNames names(UniqueNames::Of::files);
   for (SpritePart& part : parts) {
     const std::string wanted = part_file_name(part.name);
-    part.name = wanted;
-    while (!last_number.emplace(lower_case(part.name), 1).second)
-      part.name = fmt::format("{}-{}", wanted, ++last_number[lower_case(wanted)]);
+    part.name = names.take(wanted);
     if (part.name != wanted)
       warnings.warn(fmt::format(R"(two layers or slices are named "{}", so the later is "{}"; rename one)",
                                 wanted, part.name));

@@ -61,7 +61,7 @@ std::string part_file_name(std::string_view name) {
                  std::string_view(R"(\:*?"<>|)").find(c) != std::string_view::npos;
         },
         '_');
-    if (kept.find_first_not_of('.') == std::string::npos) kept = "_";
+    if (kept.find_first_not_of('.') == std::string::npos) kept = std::string("_");
   }
   return pieces.empty() ? "_" : join(pieces, "/");
 }

@@ -54,4 +54,12 @@ std::vector<Error> read_each(Context& context, const std::vector<Input>& inputs,
   return faults;
 }
 
+void throw_all(const std::vector<Error>& faults, std::string_view result) {
+  if (faults.empty()) return;
+  if (faults.size() == 1) throw Error(faults.front());
+  std::string message = fmt::format("{} inputs cannot be read, so {}:", faults.size(), result);
+  for (const Error& fault : faults) message.append("\n  ").append(fault.what());
+  throw Error(message);
+}
+
 }  // namespace scanloom

@@ -37,4 +37,7 @@ inline std::vector<Item> fault_items(const std::vector<Error>& faults) {
 std::vector<Error> read_each(Context& context, const std::vector<Input>& inputs,
                              const std::function<void(Loader&, size_t)>& read);
 
+/// Throws one Error that tells of all the faults, if there are any. `result` is such as "no palette is made".
+void throw_all(const std::vector<Error>& faults, std::string_view result);
+
 }  // namespace scanloom

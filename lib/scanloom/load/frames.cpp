@@ -11,6 +11,7 @@
 #include "scanloom/base/path.hpp"
 #include "scanloom/formats/sheet/atlas_json.hpp"
 #include "scanloom/formats/sheet/tile_sheet_json.hpp"
+#include "scanloom/load/console_art.hpp"
 #include "scanloom/load/identify.hpp"
 #include "scanloom/load/images.hpp"
 #include "scanloom/load/maps.hpp"
@@ -161,6 +162,8 @@ SpritePart decode_frames(Loader& loader, const std::string& path, const ImageRea
     SpritePart sheet;
     if (found.kind == AssetKind::atlas) {
       sheet = load_atlas(loader, path, *found.json, options, warnings);
+    } else if (found.kind == AssetKind::console_art) {
+      sheet.sprite = load_console_art(loader, path, *found.json);
     } else {
       sheet.sprite = found.kind == AssetKind::tileset
                          ? load_sheet_tiles(loader, path, decode_tile_sheet(*found.json), options)

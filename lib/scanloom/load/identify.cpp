@@ -6,6 +6,7 @@
 #include <array>
 
 #include "scanloom/base/path.hpp"
+#include "scanloom/formats/console/console_json.hpp"
 #include "scanloom/formats/palette/palette_binary.hpp"
 #include "scanloom/formats/sheet/atlas_json.hpp"
 #include "scanloom/formats/sheet/tile_sheet_json.hpp"
@@ -20,7 +21,7 @@ struct KindWords {
 };
 
 /// By AssetKind.
-constexpr std::array<KindWords, 12> kind_words{{
+constexpr std::array<KindWords, 13> kind_words{{
     {"", "", ""},
     {"image", "an image", "`scanloom convert` and `scanloom render` take it"},
     {"palette", "a palette", "`scanloom palette` converts it"},
@@ -34,6 +35,7 @@ constexpr std::array<KindWords, 12> kind_words{{
     {"heightmap", "a heightmap's description",
      R"(draw a block map with the scene {"view": "blocks", "size": [640, 480], "heightmap": IMAGE})"},
     {"project", "a project", "`scanloom build` builds it"},
+    {"tiles", "a console's tiles", "`scanloom render` draws it"},
 }};
 
 AssetKind kind_by_extension(std::string_view extension) {
@@ -44,6 +46,7 @@ AssetKind kind_by_extension(std::string_view extension) {
 }
 
 AssetKind kind_of_own_json(const Json& document) {
+  if (is_console_document(document)) return AssetKind::console_art;
   if (is_tile_sheet(document)) return AssetKind::tileset;
   if (is_atlas_json(document)) return AssetKind::atlas;
   if (document.find("legend") != nullptr) return AssetKind::level;
@@ -82,7 +85,7 @@ Identity identify_document(ByteView bytes, std::optional<Json> json, const std::
 
 bool Identity::has_frames() const {
   return kind == AssetKind::image || kind == AssetKind::atlas || kind == AssetKind::tileset ||
-         kind == AssetKind::map_tileset;
+         kind == AssetKind::map_tileset || kind == AssetKind::console_art;
 }
 
 std::string_view Identity::format_name() const {

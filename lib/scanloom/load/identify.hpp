@@ -13,7 +13,8 @@
 
 namespace scanloom {
 
-/// A `tileset` is our own JSON, and a `map_tileset` a map editor's.
+/// A `tileset` is our own JSON, and a `map_tileset` a map editor's. `console_art` is the JSON that `tiles`
+/// writes.
 enum class AssetKind : uint8_t {
   unknown,
   image,
@@ -26,7 +27,8 @@ enum class AssetKind : uint8_t {
   level,
   terrain_set,
   heightmap,
-  project
+  project,
+  console_art
 };
 
 struct Identity {

@@ -102,6 +102,8 @@ class ConvertJob : public Job {
                     "Take only this frame, counted from 0");
     conversion_.declare(options);
     options.integer("quality", quality_, 1, 100, "Of JPEG output (default 90)");
+    options.integer("planes", encoding_.planes, 1, 8,
+                    "Of planar output (default: as many as the palette needs)");
     options.flag("full-names", full_names_,
                  "Name what a C header holds after its path under -o, as hero_idle");
     declare_compression(options, encoding_.compression);
@@ -135,7 +137,7 @@ class ConvertJob : public Job {
     if (full_names_ && format_->name != "c") throw Error::usage("--full-names needs --to c");
     const RemapRules& rules = conversion_.rules;
     const char* idle = rules.exact ? "--exact" : rules.reserved.any() ? "--reserve" : "--dither";
-    const bool maps = !conversion_.palette_path.empty() || format_->needs_indices;
+    const bool maps = !conversion_.palette_path.empty() || (format_->needs_indices && !format_->bare_indices);
     if (!maps && (rules.exact || rules.reserved.any() || rules.dither != Dither::none)) {
       throw Error::usage(fmt::format("{} needs --palette", idle)).hint("make one with `scanloom palette`");
     }
@@ -147,6 +149,7 @@ class ConvertJob : public Job {
                                    format, format_->output_name));
     };
     if (quality_ && format_->name != "jpeg") warn("--quality", "jpg");
+    if (encoding_.planes && format_->name != "planar") warn("--planes", "planar");
     if (encoding_.compression != Compression::fast && !format_->extensions.front().ends_with(".png"))
       warn("--compression", "png");
   }
@@ -188,6 +191,11 @@ class ConvertJob : public Job {
     if (conversion_.target) return remap_frames(std::move(frames), *conversion_.target, warnings, workers);
     const auto is_indexed = [](const Frame& frame) { return frame.image.indexed(); };
     if (!format_->needs_indices || std::ranges::all_of(frames, is_indexed)) return frames;
+    if (format_->bare_indices) {
+      throw Error(fmt::format("{} holds indices and no palette, and this picture is not indexed",
+                              format_->output_name))
+          .hint("give --palette; `scanloom palette` makes one");
+    }
     const PalettePlan plan(histogram_of(frames, workers), conversion_.own_palette_rules(8));
     if (!plan.fits()) {
       warnings.warn(
@@ -199,7 +207,8 @@ class ConvertJob : public Job {
   void write_frames(Context& context, const Input& input, const Sprite& sprite, Diagnostics& warnings) const {
     const std::vector<Frame>& frames = sprite.frames;
     const std::string_view extension = format_->extensions.front();
-    const bool one_file = format_->encode_animation != nullptr;
+    const bool in_a_row = format_->bare_indices && names_a_file(output);
+    const bool one_file = in_a_row || format_->encode_animation != nullptr;
     const std::vector<std::string> paths =
         one_file ? std::vector{single_path(output, input, extension)}
                  : frame_paths(output, input, frames, extension, conversion_.grid.has_value());
@@ -209,9 +218,15 @@ class ConvertJob : public Job {
                          ? without_extension(context.files.reference(join_path(output, "file"), paths[index]))
                          : file_stem(paths[index]);
       if (format_->name == "c") context.report.note += c_identifier(options.name) + ' ';
-      context.files.write(paths[index], one_file ? encode_animation(sprite, *format_, warnings)
-                                                 : encode_image(frames[index].image, *format_, options,
-                                                                warnings, context.workers));
+      if (format_->encode_animation != nullptr) {
+        context.files.write(paths[index], encode_animation(sprite, *format_, warnings));
+        continue;
+      }
+      Bytes file = encode_image(frames[index].image, *format_, options, warnings, context.workers);
+      for (size_t next = 1; in_a_row && next < frames.size(); ++next)
+        std::ranges::copy(encode_image(frames[next].image, *format_, options, warnings, context.workers),
+                          std::back_inserter(file));
+      context.files.write(paths[index], file);
     }
     report_frames(input, frames, paths, context.report);
   }

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
@@ -9,6 +9,7 @@
 #include "scanloom/base/text.hpp"
 #include "scanloom/commands/common_options.hpp"
 #include "scanloom/commands/conversion.hpp"
+#include "scanloom/formats/image/c_header.hpp"
 #include "scanloom/formats/sheet/atlas_json.hpp"
 #include "scanloom/formats/sheet/tile_sheet_json.hpp"
 #include "scanloom/jobs/batch.hpp"
@@ -18,6 +19,7 @@
 #include "scanloom/load/palettes.hpp"
 #include "scanloom/ops/palette/color_histogram.hpp"
 #include "scanloom/ops/palette/color_key.hpp"
+#include "scanloom/ops/palette/lookup_tables.hpp"
 #include "scanloom/ops/palette/remap.hpp"
 #include "scanloom/ops/palette/shared_palette.hpp"
 #include "scanloom/ops/palette/six_bit_merge.hpp"
@@ -97,25 +99,29 @@ PaletteInputs read_palette_inputs(Context& context, const std::vector<Input>& in
     std::optional<Palette> entries = count_input(loader, inputs[index].path, reading, counter, twins[index]);
     if (inputs.size() == 1) only_entries = std::move(entries);
   });
-  if (faults.size() == 1) throw Error(faults.front());
-  if (!faults.empty()) {
-    std::string message = std::to_string(faults.size()) + " inputs cannot be read, so no palette is made:";
-    for (const Error& fault : faults) message.append("\n  ").append(fault.what());
-    throw Error(message);
-  }
+  throw_all(faults, "no palette is made");
   return {counter.total(), std::move(only_entries), std::move(twins)};
 }
 
-PaletteFormat palette_format_to_write(std::optional<PaletteFormat> asked, const std::string& output) {
-  if (!names_a_file(output)) {
-    throw Error::usage(fmt::format("-o {} is a folder", output))
-        .hint("name the palette's file, such as game.pal");
-  }
-  if (!asked) asked = palette_format_for_extension(file_extension(output));
-  if (asked) return *asked;
+std::vector<std::string_view> written_palette_formats() {
+  std::vector<std::string_view> names = palette_format_names();
+  names.emplace_back("c");
+  return names;
+}
+
+bool names_a_c_header(const std::string& output) {
+  const ImageFormat* const format = output_format_of(file_extension(output));
+  return format != nullptr && format->name == "c";
+}
+
+/// Nothing for a C header, which is only written.
+std::optional<PaletteFormat> palette_format_to_write(std::optional<size_t> asked, const std::string& output) {
+  if (asked == palette_format_names().size() || (!asked && names_a_c_header(output))) return std::nullopt;
+  if (asked) return static_cast<PaletteFormat>(*asked);
+  if (const std::optional<PaletteFormat> named = palette_format_for_extension(file_extension(output)))
+    return named;
   throw Error::usage(fmt::format("-o {} does not say which format to write", output))
-      .hint("add --format with one of " +
-            join({palette_format_names().begin(), palette_format_names().end()}, ", "));
+      .hint(fmt::format("add --format with one of {}", fmt::join(written_palette_formats(), ", ")));
 }
 
 /// Whether every colour in use has an entry that is not reserved.
@@ -131,8 +137,11 @@ bool holds_outside_reserved(const Palette& palette, const ColorHistogram& colors
 class PaletteJob : public Job {
  public:
   void declare(Options& options) override {
-    options.choice("format", format_, palette_format_names(),
-                   "The format to write (default by -o's extension)");
+    options.add_choice("format", written_palette_formats(), "The format to write (default by -o's extension)",
+                       [this](size_t index) { format_ = index; });
+    options.choice("table", table_, {"shade", "blend"},
+                   "Write rows of 256 nearest indices, for lighting or for mixing half and half");
+    options.integer("levels", levels_, 2, limits::palette_colors, "The rows of a shade table (default 64)");
     declare_pal_bits(options, reading_.read.pal_bits);
     options.integer("colors", colors_, 1, limits::palette_colors,
                     "The most entries, reserved ones included (default 256)");
@@ -146,13 +155,47 @@ class PaletteJob : public Job {
 
   /// One item reads every input: a note of each file's colours would make memory follow the number of files.
   Plan plan(Context& context) override {
-    writing_ = {palette_format_to_write(format_, output), reading_.read.pal_bits, file_stem(output)};
+    if (!names_a_file(output))
+      throw Error::usage(fmt::format("-o {} is a folder", output))
+          .hint("name the palette's file, such as game.pal");
+    if (levels_ && table_ != Table::shade) throw Error::usage("--levels needs --table shade");
+    if (table_) return plan_table(context);
+    const std::optional<PaletteFormat> format = palette_format_to_write(format_, output);
+    as_c_header_ = !format;
+    // A header holds what the JSON does.
+    writing_ = {format.value_or(PaletteFormat::json), reading_.read.pal_bits, file_stem(output)};
     reading_.translucency = holds_translucency(writing_.format) ? Translucency::keep : Translucency::flatten;
     found_ = context.files.expand(inputs, extensions_of({AssetKind::image, AssetKind::palette}));
     return {{{output, [this](Context& item) { write_palette(item); }}}};
   }
 
  private:
+  enum class Table : uint8_t { shade, blend };
+
+  Plan plan_table(Context& context) {
+    if (format_ || !base_.empty() || colors_ != limits::palette_colors ||
+        palette_format_for_extension(file_extension(output))) {
+      throw Error::usage(
+          "--table writes a .bin or a .h for a palette as it is, and takes no --format, --colors or --base")
+          .hint("make the palette first");
+    }
+    found_ = context.files.expand(inputs, extensions_of({AssetKind::image, AssetKind::palette}));
+    return {{{output, [this](Context& item) { write_table(item); }}}};
+  }
+
+  void write_table(Context& context) const {
+    const std::optional<Palette> palette = read_palette_inputs(context, found_, reading_).entries;
+    if (!palette)
+      throw Error("a table is made for one palette file or indexed picture")
+          .in(found_.front().path)
+          .hint("make the palette first");
+    const Bytes table = table_ == Table::shade ? shade_table(*palette, reserved_, levels_.value_or(64))
+                                               : blend_table(*palette, reserved_);
+    context.files.write(
+        output, names_a_c_header(output) ? to_bytes(encode_c_table_header(table, file_stem(output))) : table);
+    context.report.json.add("rows", table.size() / limits::palette_colors);
+  }
+
   void write_palette(Context& context) const {
     const PaletteInputs read = read_palette_inputs(context, found_, reading_);
     const bool unchanged = read.entries && read.entries->size() <= colors_ && base_.empty() &&
@@ -163,7 +206,11 @@ class PaletteJob : public Job {
       const auto merge = unchanged ? six_bit_merge(chosen.palette.colors) : six_bit_merge(read.colors);
       if (merge) context.diagnostics.warn(output + ": " + *merge);
     }
-    save_palette(context.loader, output, chosen.palette, writing_, compression_);
+    if (as_c_header_) {
+      context.files.write(output, as_bytes(encode_c_palette_header(chosen.palette, writing_.name)));
+    } else {
+      save_palette(context.loader, output, chosen.palette, writing_, compression_);
+    }
     context.report.json.add("entries", chosen.palette.size());
     context.report.json.add("exact", chosen.exact);
   }
@@ -201,7 +248,11 @@ class PaletteJob : public Job {
     return {plan.make(context.workers), plan.fits()};
   }
 
-  std::optional<PaletteFormat> format_;
+  /// Among written_palette_formats.
+  std::optional<size_t> format_;
+  bool as_c_header_ = false;
+  std::optional<Table> table_;
+  std::optional<int> levels_;
   int colors_ = limits::palette_colors;
   SlotSet reserved_;
   std::string base_;

@@ -5,17 +5,25 @@
 #include <iterator>
 
 #include "scanloom/base/hash.hpp"
+#include "scanloom/formats/palette/palette_binary.hpp"
 #include "scanloom/formats/sample_rows.hpp"
+#include "scanloom/formats/source_code.hpp"
 
 namespace scanloom {
 namespace {
 
 void append_c_bytes(std::string& text, ByteView bytes) {
-  constexpr size_t per_line = 16;
-  for (size_t i = 0; i < bytes.size(); ++i) {
-    const bool ends_line = i % per_line == per_line - 1 || i + 1 == bytes.size();
-    text += fmt::format("{}{:3},{}", i % per_line == 0 ? "  " : " ", bytes[i], ends_line ? "\n" : "");
-  }
+  append_number_lines(text, std::vector<uint32_t>(bytes.begin(), bytes.end()), "  ", ",");
+}
+
+/// Closes the array that `text` ends in. The guard's value stands for the content, so that other content of
+/// this name cannot vanish behind it.
+std::string guarded_header(std::string_view kind, const std::string& id, const std::string& text,
+                           const std::string& clash) {
+  return fmt::format(
+      "/* Made by scanloom. */\n#ifndef SCANLOOM_{0}_{1}\n#define SCANLOOM_{0}_{1} {2:#x}\n\n{3}\n"
+      "#elif SCANLOOM_{0}_{1} + 0 != {2:#x}\n#error \"{4}\"\n#endif\n",
+      kind, id, static_cast<uint32_t>(hash_of(as_bytes(text)).low), text + "};\n", clash);
 }
 
 std::string c_palette(const Palette& palette, const std::string& id) {
@@ -56,12 +64,27 @@ std::string encode_c_header(const Image& image, std::string_view name) {
       fmt::format("\n/* By rows from the top: {} */\nstatic const unsigned char {}_pixels[{}] = {{\n",
                   image.indexed() ? "palette indices" : "R, G, B, A", id, image.size().area() * order.size());
   for (int y = 0; y < image.height(); ++y) append_c_bytes(text, row_samples(image, y, order));
-  // The guard's value stands for the picture, so that another picture of this name cannot vanish behind it.
-  return fmt::format(
-      "/* Made by scanloom. */\n#ifndef SCANLOOM_IMAGE_{0}\n#define SCANLOOM_IMAGE_{0} {1:#x}\n\n{2}}};\n\n"
-      "#elif SCANLOOM_IMAGE_{0} + 0 != {1:#x}\n"
-      "#error \"another picture is named {0}: rename one, or convert them with --full-names\"\n#endif\n",
-      id, static_cast<uint32_t>(hash_of(as_bytes(text)).low), text);
+  return guarded_header("IMAGE", id, text,
+                        "another picture is named " + id + ": rename one, or convert them with --full-names");
+}
+
+std::string encode_c_palette_header(const Palette& palette, std::string_view name) {
+  const std::string id = c_identifier(name);
+  std::string text =
+      c_palette(palette, id) +
+      fmt::format("\n/* R, G, B at 6 bits, for port 0x3C9 */\nstatic const unsigned char {}_vga[768] = {{\n",
+                  id);
+  append_c_bytes(text, encode_vga_palette(palette, 6));
+  return guarded_header("PALETTE", id, text, "another palette is named " + id);
+}
+
+std::string encode_c_table_header(ByteView table, std::string_view name) {
+  const std::string id = c_identifier(name);
+  std::string text =
+      fmt::format("enum {{ {0}_rows = {1} }};\n\nstatic const unsigned char {0}_table[{2}] = {{\n", id,
+                  table.size() / 256, table.size());
+  append_c_bytes(text, table);
+  return guarded_header("TABLE", id, text, "another table is named " + id);
 }
 
 }  // namespace scanloom

@@ -58,6 +58,16 @@ ImageFormat raw_format(std::string_view extension, Alpha alpha) {
           .alpha = alpha};
 }
 
+ImageFormat bare_index_format(std::string_view extension, Bytes (*encode)(Out)) {
+  return {.name = extension.substr(1),
+          .extensions = {extension},
+          .output_name = extension.substr(1),
+          .encode = encode,
+          .alpha = Alpha::on_or_off,
+          .needs_indices = true,
+          .bare_indices = true};
+}
+
 std::vector<ImageFormat> formats_read_and_written() {
   return {
       {.name = "png",
@@ -163,32 +173,38 @@ std::vector<ImageFormat> formats_only_read() {
 }
 
 std::vector<ImageFormat> formats_only_written() {
-  return {raw_format<RawLayout{2, 0, 5, 5, 5}>(".rgb555", Alpha::none),
-          raw_format<RawLayout{2, 1, 5, 5, 5}>(".argb1555", Alpha::on_or_off),
-          raw_format<RawLayout{2, 0, 5, 6, 5}>(".rgb565", Alpha::none),
-          raw_format<RawLayout{4, 0, 8, 8, 8}>(".xrgb8888", Alpha::none),
-          raw_format<RawLayout{4, 8, 8, 8, 8}>(".argb8888", Alpha::all),
-          {.name = "rgb888",
-           .extensions = {".rgb888"},
-           .output_name = "rgb888",
-           .encode = [](Out out) { return encode_raw_rgb(out.image); }},
-          {.name = "mask",
-           .extensions = {".mask.png"},
-           .output_name = "mask",
-           .encode =
-               [](Out out) {
-                 return encode_png(transparency_mask(out.image), out.options.compression, out.workers);
-               },
-           .alpha = Alpha::on_or_off,
-           .takes_16_bits = true},
-          {.name = "c",
-           .extensions = {".h", ".c", ".hpp"},
-           .output_name = "c",
-           .encode =
-               [](Out out) {
-                 return to_bytes(encode_c_header(with_one_transparent_index(out.image), out.options.name));
-               },
-           .alpha = Alpha::all}};
+  return {
+      raw_format<RawLayout{2, 0, 5, 5, 5}>(".rgb555", Alpha::none),
+      raw_format<RawLayout{2, 1, 5, 5, 5}>(".argb1555", Alpha::on_or_off),
+      raw_format<RawLayout{2, 0, 5, 6, 5}>(".rgb565", Alpha::none),
+      raw_format<RawLayout{4, 0, 8, 8, 8}>(".xrgb8888", Alpha::none),
+      raw_format<RawLayout{4, 8, 8, 8, 8}>(".argb8888", Alpha::all),
+      {.name = "rgb888",
+       .extensions = {".rgb888"},
+       .output_name = "rgb888",
+       .encode = [](Out out) { return encode_raw_rgb(out.image); }},
+      raw_format<RawLayout{2, 0, 5, 5, 5, true}>(".bgr555", Alpha::none),
+      bare_index_format(".index8",
+                        [](Out out) { return Bytes(out.image.bytes().begin(), out.image.bytes().end()); }),
+      bare_index_format(".modex", [](Out out) { return encode_mode_x(out.image); }),
+      bare_index_format(".planar", [](Out out) { return encode_bitplanes(out.image, out.options.planes); }),
+      {.name = "mask",
+       .extensions = {".mask.png"},
+       .output_name = "mask",
+       .encode =
+           [](Out out) {
+             return encode_png(transparency_mask(out.image), out.options.compression, out.workers);
+           },
+       .alpha = Alpha::on_or_off,
+       .takes_16_bits = true},
+      {.name = "c",
+       .extensions = {".h", ".c", ".hpp"},
+       .output_name = "c",
+       .encode =
+           [](Out out) {
+             return to_bytes(encode_c_header(with_one_transparent_index(out.image), out.options.name));
+           },
+       .alpha = Alpha::all}};
 }
 
 template <typename Matches>

@@ -33,6 +33,8 @@ struct EncodeOptions {
   Compression compression = Compression::fast;
   /// Of a JPEG, from 1 to 100.
   int quality = 90;
+  /// Of `planar`.
+  std::optional<int> planes = {};
 };
 
 struct ImageFormat {
@@ -81,6 +83,9 @@ struct ImageFormat {
   /// It takes indexed pictures only. SPR's transparent index must be 0 already.
   bool needs_indices = false;
   bool takes_16_bits = false;
+  /// It is indices and nothing else, so a palette made for it would be lost, and frames can follow each other
+  /// in one file.
+  bool bare_indices = false;
 };
 
 /// In the order of messages and of `--help`.

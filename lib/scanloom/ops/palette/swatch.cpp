@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "scanloom/base/error.hpp"
 #include "scanloom/base/limits.hpp"
@@ -39,6 +40,25 @@ Palette colors_in_reading_order(const Image& image) {
       }
       palette.colors.push_back(color);
     }
+  }
+  return palette;
+}
+
+Palette entries_of_swatches(const Image& image) {
+  int side = std::gcd(image.width(), image.height());
+  for (int y = 0; y < image.height(); ++y) {
+    for (int x = 0; x < image.width(); ++x) {
+      if (x > 0 && image.color_at({x, y}) != image.color_at({x - 1, y})) side = std::gcd(side, x);
+      if (y > 0 && image.color_at({x, y}) != image.color_at({x, y - 1})) side = std::gcd(side, y);
+    }
+  }
+  if (image.size().area() > int64_t{side} * side * limits::palette_colors) {
+    throw Error("this picture is neither indexed nor a table of up to 256 square swatches")
+        .hint("give each entry one pixel, in reading order");
+  }
+  Palette palette;
+  for (int y = 0; y < image.height(); y += side) {
+    for (int x = 0; x < image.width(); x += side) palette.colors.push_back(image.color_at({x, y}));
   }
   return palette;
 }

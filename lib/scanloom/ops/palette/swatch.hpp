@@ -15,6 +15,10 @@ Image palette_swatch(const Palette& palette, int columns = 16, int side = 16);
 /// A truecolour picture's colours, each once. More than a palette holds is an Error.
 Palette colors_in_reading_order(const Image& image);
 
+/// The colour of each of the largest squares that a picture is made of, by rows. More than a palette holds is
+/// an Error.
+Palette entries_of_swatches(const Image& image);
+
 /// The colours of a truecolour row of squares that are opaque and all different, as palette sites offer.
 std::optional<Palette> entries_of_strip(const Image& image);
 

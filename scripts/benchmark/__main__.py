@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from . import level_workloads, picture_workloads, render_workloads, report, sprite_workloads
+from . import console_workloads, level_workloads, picture_workloads, render_workloads, report, sprite_workloads
 from .contest import Workload, WrongResult
 from .programs import Program
 from .timing import race
@@ -20,6 +20,8 @@ WORKLOADS: dict[str, Workload] = {
     "heightmap": picture_workloads.heightmap,
     "quantise": picture_workloads.quantise,
     "nothing-to-do": sprite_workloads.nothing_to_do,
+    "tiles": console_workloads.tiles,
+    "reduce": console_workloads.reduce,
     "translucent-map": render_workloads.translucent_map,
     "isometric-map": render_workloads.isometric_map,
     "rgba-to-spr": sprite_workloads.rgba_to_spr,

@@ -4,11 +4,12 @@ import shutil
 
 import pytest
 
-from support import ROOT, indices_of, load_json, result_of, scanloom, tree, validate
+from support import ROOT, colors_of, indices_of, load_json, result_of, scanloom, tree, validate
 
 SCHEMA_OF_OUTPUT = {
     "atlas.json": "atlas",
     "rival.json": "atlas",
+    "*/title-*.json": "tiles",
     "props.json": "tileset",
     "ways*/*.json": "tileset",
     "*/terrain.json": "terrain",
@@ -30,7 +31,8 @@ def test_check_passes_with_a_golden_for_every_picture_map_and_atlas(game):
     document = result_of("check", game, "--strict")
     validate(document, "result")
     assert [result["status"] for result in document["results"]] == ["same"] * len(tree(game / "golden"))
-    watched = [name for name in tree(game / "build") if name.startswith(("shots/", "maps/", "atlas.", "rival."))]
+    golden_steps = ("shots/", "consoles/", "maps/", "atlas.", "rival.")
+    watched = [name for name in tree(game / "build") if name.startswith(golden_steps)]
     assert list(tree(game / "golden")) == watched
 
 
@@ -77,6 +79,11 @@ def test_sprites_keep_the_indices_of_the_art(game):
 
 def test_the_title_is_indexed(game):
     assert indices_of(game / "build/shots/title.png").shape == (400, 640)
+
+
+def test_the_snes_shows_the_title_exactly(game):
+    scanloom("render", game / "scenes/title-snes.json", "-o", "title.png", "--scale", 2, "--out", game / "build")
+    assert (colors_of("title.png") >> 3 == colors_of(game / "golden/consoles/title-snes.png") >> 3).all()
 
 
 def test_the_guard_is_partly_behind_a_wall_and_turns_through_eight_views(game):

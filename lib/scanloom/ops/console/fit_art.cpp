@@ -56,9 +56,10 @@ class PatternStore {
   /// How many the bank would hold.
   [[nodiscard]] int64_t patterns() const { return rules_.keep_duplicates ? cells_ : table_.size(); }
 
-  void merge(const TileBank& bank, int most, Workers& workers) {
+  void merge(const TileBank& bank, int most, bool blends, Workers& workers) {
     std::vector<size_t> use_of_slot;
-    const std::vector<Bytes> merged = merged_patterns(merge_problem(bank, use_of_slot), most, workers);
+    const std::vector<Bytes> merged =
+        merged_patterns(merge_problem(bank, use_of_slot), most, blends, workers);
     for (size_t i = 0; i < slots_.size(); ++i) {
       if (slots_[i].cells > 0)
         slots_[i].indices = flipped_pixels(merged[use_of_slot[i]], size_, slots_[i].match.flips);
@@ -256,7 +257,7 @@ FittedArt fit_art(const BlockArt& art, const FitRules& rules, Workers& workers) 
   const int most = rules.target.patterns_in(rules.most_tiles);
   const bool merges = store.patterns() > most;
   if (merges && (!rules.reduce || rules.keep_duplicates)) return {store.too_many(fitted.bank, most, workers)};
-  if (merges) store.merge(fitted.bank, most, workers);
+  if (merges) store.merge(fitted.bank, most, /*blends=*/reduces && coded.lossy, workers);
   store.store(fitted);
   if (reduces || merges) fitted.errors = store.errors(coded, fitted.bank);
   return fitted;

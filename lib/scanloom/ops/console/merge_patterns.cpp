@@ -188,14 +188,15 @@ std::vector<PatternMerge> cheapest_merges(const MergeProblem& problem, int most,
   return drop_cheapest(problem, candidates, most, workers);
 }
 
-std::vector<Bytes> merged_patterns(const MergeProblem& problem, int most, Workers& workers) {
+std::vector<Bytes> merged_patterns(const MergeProblem& problem, int most, bool blends, Workers& workers) {
   std::vector<PatternUse> kept = merge_candidates(problem, most);
   drop_cheapest(problem, kept, most, workers);
   std::vector<Bytes> patterns = pixels_of_uses(problem, kept);
   std::vector<Codebook::Nearest> chosen(problem.uses.size());
-  for (int round = problem.uses.size() > 1 << 13 ? 1 : 3; round > 0; --round) {
+  for (int round = blends && problem.uses.size() <= 1 << 13 ? 3 : 1; round > 0; --round) {
     const Codebook book(problem, patterns);
     workers.for_each(chosen.size(), [&](size_t use) { chosen[use] = book.nearest(problem.uses[use]); });
+    if (!blends) break;
     std::vector<std::vector<size_t>> uses_of(patterns.size());
     for (size_t use = 0; use < chosen.size(); ++use) uses_of[chosen[use].match.number].push_back(use);
     workers.for_each(patterns.size(), [&](size_t number) {

@@ -36,6 +36,7 @@ struct PatternMerge {
 std::vector<PatternMerge> cheapest_merges(const MergeProblem& problem, int most, Workers& workers);
 
 /// For each use, the indices to show in its place. There are at most `most` different patterns among them.
-std::vector<Bytes> merged_patterns(const MergeProblem& problem, int most, Workers& workers);
+/// With `blends` each moves to the middle of those that it stands for, and else stays as it was drawn.
+std::vector<Bytes> merged_patterns(const MergeProblem& problem, int most, bool blends, Workers& workers);
 
 }  // namespace scanloom

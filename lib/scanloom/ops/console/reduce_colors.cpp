@@ -11,6 +11,16 @@ namespace {
 /// The sub-palettes are found from a sample of this many pixels.
 constexpr size_t most_sampled_pixels = 1 << 17;
 
+/// Pixel art that narrows without loss keeps the colours that it has in a picture that fits.
+std::vector<Rgba> aimed_colors(const BlockArt& art, const CodedBlocks& coded, uint32_t block,
+                               const ConsoleTarget& target) {
+  if (coded.lossy) return wanted_colors(art, block, target);
+  std::vector<Rgba> colors;
+  for (const ColorCode code : coded.of(block))
+    colors.push_back(code == clear_code ? clear_color : target.color_of(code));
+  return colors;
+}
+
 /// Whatever follows a transparent entry 0.
 ClusterPalette opaque_entries(const SubPalette& palette, const ConsoleTarget& target) {
   ClusterPalette colors;
@@ -40,7 +50,7 @@ std::vector<SubPalette> choose_reduced_palettes(const BlockArt& art, const Coded
   // An odd step does not keep to one column of a picture whose width is even.
   const size_t step = art.blocks.size() * art.block_area() / most_sampled_pixels | 1;
   for (uint32_t block = 0; block < art.blocks.size(); block += step)
-    sample.add(wanted_colors(art, block, target), art.uses[block]);
+    sample.add(aimed_colors(art, coded, block, target), art.uses[block]);
   std::vector<SubPalette> palettes;
   for (const ClusterPalette& colors :
        cluster_palettes(sample, asked, opaque_entries(nearest, target), workers)) {
@@ -114,7 +124,7 @@ IndexedBlocks reduce_colors(const BlockArt& art, const CodedBlocks& coded, const
     BlockColors own;
     for (uint32_t block = part * chunk; block < std::min<size_t>(art.blocks.size(), (part + 1) * chunk);
          ++block) {
-      std::vector<Rgba> colors = wanted_colors(art, block, target);
+      std::vector<Rgba> colors = aimed_colors(art, coded, block, target);
       own.add(colors, 1);
       const uint8_t palette = indexed.palette_of[block] =
           best_palette_for(own, own.blocks.size() - 1, opaque);

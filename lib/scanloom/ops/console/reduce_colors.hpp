@@ -9,7 +9,7 @@ namespace scanloom {
 IndexedBlocks reduce_colors(const BlockArt& art, const CodedBlocks& coded, const FitRules& rules,
                             const std::vector<SubPalette>& nearest, Workers& workers);
 
-/// The colours that a block is to be shown near to: its own or, on the Game Boy, their greys.
+/// The colours that error is measured from: a block's own or, on the Game Boy, their greys.
 std::vector<Rgba> wanted_colors(const BlockArt& art, uint32_t block, const ConsoleTarget& target);
 
 }  // namespace scanloom

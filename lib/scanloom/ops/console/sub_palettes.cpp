@@ -79,7 +79,9 @@ struct MisfitWords {
     for (const uint32_t block : std::span(blocks).subspan(1))
       others.push_back(others.size() < 5 ? art.name(art.place_of(block), art.pictures[first.picture].file)
                                          : "");
-    if (!others.empty()) message += fmt::format(". Nor does the one at {} fit", listed(others, 5));
+    if (!others.empty())
+      message += fmt::format(". {} at {} not fit either", others.size() == 1 ? "The one" : "Those",
+                             listed(others, 5) + (others.size() == 1 ? " does" : " do"));
     return {art.error(first, message).hint(fmt::format("{}, or {}", advice, reduce_hint)), std::move(blocks)};
   }
 };

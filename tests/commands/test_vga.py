@@ -75,7 +75,7 @@ def test_headers_compile_and_hold_the_values():
     write(
         "main.c", '#include <stdio.h>\n#include "game.h"\n#include "light.h"\nint main(void) {\n'
         'printf("%d %d %d %d %d", game_colors, game_palette[1][1], game_vga[4], light_rows, light_table[257]);'
-          'return 0; }\n'
+        'return 0; }\n'
     )
     subprocess.run(["gcc", "-std=c89", "-pedantic", "-Wall", "-Werror", "main.c"], check=True)
     assert subprocess.check_output(Path("a.out").absolute()) == b"2 128 32 2 1"

@@ -300,7 +300,7 @@ void improve_clustering(Clustering& best, int64_t work, Random& random) {
 
 void BlockColors::add(std::vector<Rgba> colors, int64_t uses) {
   std::erase_if(colors, [](Rgba color) { return color.a < 128; });
-  std::ranges::sort(colors, {}, &Rgba::packed);
+  std::ranges::sort(colors, {}, [](Rgba color) { return color.packed(); });
   Block block{red.size(), 0, uses};
   const auto push = [&](Rgba color, int count) {
     red.push_back(color.r);

@@ -41,6 +41,9 @@ elseif(SCANLOOM_SANITIZE)
   set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/scanloom.dir/Unity/unity_pixels_cxx.cxx
                               PROPERTIES COMPILE_OPTIONS -O1)
 endif()
+# Once fmt 9's header is read, an unoptimised g++ 12 fails on stb's SSE2 intrinsics.
+set_source_files_properties(scanloom/formats/image/jpeg/stb_jpeg.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+                            SKIP_UNITY_BUILD_INCLUSION ON)
 target_compile_features(scanloom PUBLIC cxx_std_20)
 target_include_directories(scanloom PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
 target_include_directories(scanloom SYSTEM PRIVATE ${SCANLOOM_STB_INCLUDE_DIR})

@@ -225,9 +225,9 @@ def test_a_tile_with_too_many_colours_is_named_and_marked():
     pixels = solid(32, 24, (0, 0, 0))
     pixels[17, 25:29, 0] = 40, 80, 120, 160
     write_image("a.png", pixels)
-    message = fails("gbc", "--preview", "marked.png")
+    message = fails("gbc", "--preview", "marked")
     assert "a.png: pixel (24,16): the tile here has 5 colours (#000000, #280000 only at (25,17)," in message
-    rows, columns = np.nonzero((colors_of("marked.png") == RED).all(-1))
+    rows, columns = np.nonzero((colors_of("marked/a.preview.png") == RED).all(-1))
     assert [(bound - 20) // 12 for bound in (columns.min(), columns.max(), rows.min(), rows.max())] == [24, 31, 16, 23]
 
 
@@ -248,15 +248,15 @@ def photo():
 
 
 @pytest.mark.parametrize("system, flags, least", [
-    ("gb", [], 12), ("gbc", [], 25), ("gbc", ["--dither", "floyd"], 24), ("nes", [], 10), ("snes", [], 30),
+    ("gb", [], 20), ("gbc", [], 25), ("gbc", ["--dither", "floyd"], 24), ("nes", [], 10), ("snes", [], 30),
     ("gba", ["--bpp", 8], 33),
     ("md", ["--dither", "ordered"], 22), ("sms", [], 19), ("gg", ["--max-tiles", 40], 24),
     ("pce", ["--palettes", 2], 24)])
 def test_anything_is_reduced_and_the_error_is_told(system, flags, least):
-    write_image("a.png", pixels := photo())
+    write_image("a.png", pixels := photo()[..., [1, 1, 1]] if system == "gb" else photo())
     result = convert(system, "--reduce", *flags)
     psnr = 10 * np.log10(255 ** 2 / np.mean((shown()[..., :3].astype(int) - pixels) ** 2))
-    assert psnr > least and (system == "gb" or abs(result["psnr"] - psnr) < 0.01)
+    assert psnr > least and abs(result["psnr"] - psnr) < 0.01
     first = tree("out")
     convert(system, "--reduce", *flags, "--jobs", 1)
     assert tree("out") == first
@@ -398,3 +398,41 @@ def test_a_build_follows_the_palette():
 def test_stored_files_of_version_1_are_drawn(name):
     scanloom("render", ROOT / f"tests/fixtures/tiles/{name}.json", "-o", "shown.png")
     assert np.array_equal(colors_of("shown.png"), colors_of(ROOT / f"tests/fixtures/tiles/{name}.png"))
+
+
+def test_the_users_own_files_beside_the_art_are_kept():
+    write_image("a.png", solid(8, 8, RED))
+    for name, flags in (("a.c", ("--system", "gbc", "--to", "c")), ("a.json", ("--system", "gbc")),
+                        ("a.tmx", ("--tile", "8x8"))):
+        write(name, "mine")
+        assert f"{name}: this file is not from an earlier run" in refusal("tiles", "a.png", *flags, "-o", ".")
+        assert Path(name).read_text() == "mine"
+        Path(name).unlink()
+        for _ in range(2):
+            scanloom("tiles", "a.png", *flags, "-o", ".")
+    assert "takes a folder" in fails("gbc", "--preview", "b.png", status=2)
+
+
+def test_slips_that_would_be_silent_are_warnings():
+    def warnings(*words):
+        return scanloom("tiles", *words, "--system", "gba", "-o", "out").stderr
+    write_image("a-b.png", solid(8, 8, RED)), write_image("a_b.png", np.hstack([solid(8, 8, RED), solid(8, 8, WHITE)]))
+    assert "start with a_b, as those of a-b.png do" in warnings("a-b.png", "a_b.png", "--to", "c")
+    assert "--transparent '#ff0000'" in warnings("a-b.png", "--sprites", "8x8")
+    warnings("a-b.png", "--shared", "bank"), warnings("a_b.png", "--shared", "bank")
+    assert "made for another bank" in scanloom("render", "out/a-b.json", "-o", "x.png").stderr
+    write_image("runs.png", np.array([[0, 1], [16, 17]], np.uint8).repeat(8, 0).repeat(4, 1), ramp(32))
+    assert "entry 0 in place of the first of each 16" in warnings("runs.png")
+
+
+def test_reducing_spreads_coloured_art_over_the_game_boys_shades():
+    colors = [(30, 50, 60), (32, 50, 60), (120, 60, 140), (200, 120, 90), (255, 230, 120)]
+    write_image("a.png", np.hstack([solid(8, 8, (*color, 255)) for color in colors]))
+    convert("gb", "--reduce")
+    assert shown()[0, ::8, 0].tolist() == [0, 0, 85, 170, 255]
+
+
+def test_reducing_leaves_art_that_only_misses_the_nes_table():
+    write_image("a.png", np.hstack([solid(16, 16, (200, 30, 30, 255)), solid(16, 16, (30, 30, 200, 255))]))
+    done = scanloom("tiles", "a.png", "--system", "nes", "--reduce", "--dither", "floyd", "-o", "out")
+    assert "--master" in done.stderr and done.stdout == ""

@@ -65,7 +65,7 @@ def test_a_blend_table():
 def test_a_table_needs_a_palette_as_it_is():
     assert "one palette file" in refusal("palette", write_image("a.png", noise(9, 9, 3)), "--table", "blend", "-o",
                                          "t.bin")
-    assert "--table writes a .bin" in refusal("palette", "a.png", "--table", "blend", "-o", "t.gpl", status=2)
+    assert "name a .bin or a .h" in refusal("palette", "a.png", "--table", "blend", "-o", "t.gpl", status=2)
 
 
 def test_headers_compile_and_hold_the_values():

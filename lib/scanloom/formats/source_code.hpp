@@ -10,6 +10,9 @@
 
 namespace scanloom {
 
+/// Stands in the first line of all such code.
+constexpr std::string_view source_mark = "Made by scanloom.";
+
 /// Each name is an identifier: see c_identifier.
 struct SourceData {
   struct Number {

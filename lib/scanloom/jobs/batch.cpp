@@ -21,6 +21,19 @@ void check_one_input_for_file(const std::string& output, const std::vector<Input
       .hint("give -o a folder");
 }
 
+void write_unless_foreign(Files& files, const std::string& path, std::string_view text,
+                          const std::string& input, std::string_view mark) {
+  if (!parent_folder(files.reference(path, input)).empty() ||
+      files.reference(path, input) == file_name(path) || !files.is_file(path))
+    return files.write(path, as_bytes(text));
+  const Bytes old = files.read(path);
+  if (as_text(old).find(mark) == std::string_view::npos)
+    throw Error("this file is not from an earlier run, and would be replaced")
+        .in(path)
+        .hint("give -o a folder of its own");
+  files.replace(path, as_bytes(text));
+}
+
 Plan plan_each(const std::vector<Input>& inputs, std::function<void(Context&, const Input&)> run,
                const std::string& shared_key) {
   const auto shared_run = std::make_shared<decltype(run)>(std::move(run));

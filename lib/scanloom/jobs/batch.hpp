@@ -17,6 +17,11 @@ std::string output_base(const std::string& output, const Input& input);
 /// Throws when `-o` names a file and there are several inputs.
 void check_one_input_for_file(const std::string& output, const std::vector<Input>& inputs);
 
+/// Writes a text file whose name the user did not choose. In the folder of `input`, where a file of that name
+/// may be the user's own, one that lacks `mark` is not replaced.
+void write_unless_foreign(Files& files, const std::string& path, std::string_view text,
+                          const std::string& input, std::string_view mark);
+
 /// One item for each input, keyed by its name and by `shared_key`: whatever else `run` took from plan().
 Plan plan_each(const std::vector<Input>& inputs, std::function<void(Context&, const Input&)> run,
                const std::string& shared_key = "");

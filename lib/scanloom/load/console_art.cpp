@@ -35,6 +35,13 @@ Sprite load_console_art(Loader& loader, const std::string& path, const Json& doc
       parse(read.tiles_file, [&](ByteView bytes) { return decode_console_tiles(target, bytes); }),
       parse(read.palettes_file, [&](ByteView bytes) { return decode_sub_palettes(target, bytes); }),
       read.transparent};
+  const int tiles = bank.tile_count(target);
+  const auto palettes = static_cast<int>(bank.palettes.size());
+  if (read.tiles.value_or(tiles) != tiles || read.palettes.value_or(palettes) != palettes) {
+    loader.diagnostics.warn(fmt::format(
+        "{}: it was made for another bank than the {} and {} of {}; convert all that share a bank in one run",
+        path, counted(tiles, "tile"), counted(palettes, "sub-palette"), read.tiles_file));
+  }
   ConsoleArt art{.tags = read.tags};
   if (target.sprite) {
     art.frames = parse(read.sprites_file, [&](ByteView bytes) {

@@ -173,12 +173,12 @@ class PaletteJob : public Job {
   enum class Table : uint8_t { shade, blend };
 
   Plan plan_table(Context& context) {
-    if (format_ || !base_.empty() || colors_ != limits::palette_colors ||
-        palette_format_for_extension(file_extension(output))) {
-      throw Error::usage(
-          "--table writes a .bin or a .h for a palette as it is, and takes no --format, --colors or --base")
+    if (format_ || !base_.empty() || colors_ != limits::palette_colors) {
+      throw Error::usage("--table is for a palette as it is, and takes no --format, --colors or --base")
           .hint("make the palette first");
     }
+    if (palette_format_for_extension(file_extension(output)))
+      throw Error::usage("a table is no palette").in(output).hint("name a .bin or a .h file");
     found_ = context.files.expand(inputs, extensions_of({AssetKind::image, AssetKind::palette}));
     return {{{output, [this](Context& item) { write_table(item); }}}};
   }

@@ -9,6 +9,7 @@
 #include "scanloom/commands/sprite_options.hpp"
 #include "scanloom/load/frames.hpp"
 #include "scanloom/load/identify.hpp"
+#include "scanloom/model/pixels.hpp"
 #include "scanloom/ops/sheet/cut.hpp"
 
 namespace scanloom {
@@ -81,12 +82,27 @@ Size rounded_up_to(Size size, Size step) {
   return {(size.w + step.w - 1) / step.w * step.w, (size.h + step.h - 1) / step.h * step.h};
 }
 
+/// Art with one colour in its four corners and no transparency has most likely a colour key.
+void warn_of_forgotten_key(const Sprite& sprite, const std::string& path, Diagnostics& warnings) {
+  const Rgba key = sprite.frames.front().image.color_at({});
+  for (const Frame& frame : sprite.frames) {
+    const Point last{frame.image.width() - 1, frame.image.height() - 1};
+    for (const Point corner : {Point{}, Point{last.x, 0}, Point{0, last.y}, last}) {
+      if (frame.image.color_at(corner) != key) return;
+    }
+    if (has_transparency(frame.image)) return;
+  }
+  warnings.warn(fmt::format("{0}: no pixel is transparent; if {1} is its key, give --transparent '{1}'", path,
+                            color_text(key)));
+}
+
 TilesInput load_sprite_input(Loader& loader, const std::string& path, const TilesOptions& options,
                              Size piece) {
   Sprite sprite =
       is_drawn_input(loader, path)
           ? Sprite{{{collect_rows(*open_drawn_input(loader, path, options).rows, loader.workers)}}}
           : load_chosen_frames(loader, path, options);
+  warn_of_forgotten_key(sprite, path, loader.diagnostics);
   if (options.grid) sprite = {cut_grid(sprite.frames, *options.grid)};
   limits::check(std::ssize(sprite.frames), limits::frames, "frames");
   TilesInput input{.art = {.tags = sprite.tags}};

@@ -7,6 +7,7 @@
 #include "scanloom/commands/conversion.hpp"
 #include "scanloom/commands/tiles/tiles_input.hpp"
 #include "scanloom/commands/tiles/tiles_output.hpp"
+#include "scanloom/formats/image/c_header.hpp"
 #include "scanloom/jobs/batch.hpp"
 #include "scanloom/load/identify.hpp"
 #include "scanloom/load/maps.hpp"
@@ -17,6 +18,8 @@
 
 namespace scanloom {
 namespace {
+
+constexpr std::string_view preview_ending = ".preview.png";
 
 /// The inputs of one bank.
 struct LoadedBank {
@@ -48,6 +51,17 @@ void warn_of_crowded_frames(const std::string& path, const ConsoleArt& art, cons
         "{}: frame {}: it takes {} hardware sprites, {} on one line, and the {} shows {}, {} on one line; "
         "cut a sheet into its frames with --grid",
         path, number, count, on_a_line, system.title, system.sprites.most, system.sprites.most_on_a_line));
+  }
+}
+
+void warn_of_equal_identifiers(const std::vector<Input>& inputs, Diagnostics& diagnostics) {
+  std::map<std::string, std::string> first_with;
+  for (const Input& input : inputs) {
+    const auto [first, is_new] =
+        first_with.try_emplace(c_identifier(without_extension(input.name)), input.path);
+    if (is_new) continue;
+    diagnostics.warn(fmt::format("{}: its names in source code start with {}, as those of {} do; rename one",
+                                 input.path, first->first, first->second));
   }
 }
 
@@ -97,9 +111,8 @@ class TilesJob : public Job {
   Plan plan(Context& context) override {
     options_.validate(output);
     if (options_.system != nullptr) rules_ = options_.load_rules(context.loader);
-    const std::vector<Input> found =
-        context.files.expand(inputs, extensions_of({AssetKind::image, AssetKind::map}));
-    check_one_input_for_file(options_.preview, found);
+    const std::vector<Input> found = list_inputs(context.files);
+    if (options_.writes_source()) warn_of_equal_identifiers(found, context.diagnostics);
     Plan plan;
     if (!options_.shared.empty()) {
       add_items(plan, join_path(output, options_.shared), options_.shared, found, std::nullopt);
@@ -114,6 +127,14 @@ class TilesJob : public Job {
   }
 
  private:
+  /// A folder's previews are outputs of an earlier run, unless they are all that is given.
+  [[nodiscard]] std::vector<Input> list_inputs(Files& files) const {
+    std::vector<Input> found = files.expand(inputs, extensions_of({AssetKind::image, AssetKind::map}));
+    const auto is_preview = [](const Input& input) { return input.path.ends_with(preview_ending); };
+    if (!std::ranges::all_of(found, is_preview)) std::erase_if(found, is_preview);
+    return found;
+  }
+
   void add_items(Plan& plan, const std::string& item, const std::string& name,
                  const std::vector<Input>& group, const std::optional<std::string>& key) const {
     plan.items.push_back({item,
@@ -129,8 +150,7 @@ class TilesJob : public Job {
   }
 
   [[nodiscard]] std::string preview_path(const Input& input) const {
-    return names_a_file(options_.preview) ? options_.preview
-                                          : output_base(options_.preview, input) + ".preview.png";
+    return output_base(options_.preview, input).append(preview_ending);
   }
 
   [[nodiscard]] LoadedBank load_bank(Context& context, const std::vector<Input>& group) const {
@@ -220,7 +240,8 @@ class TilesJob : public Job {
       Tileset& tileset = made.maps[i].tilesets.front().tileset;
       tileset.name = file_name(name);
       tileset.image.path = context.files.reference(path, sheet_path);
-      save_map(context.files, path, made.maps[i]);
+      for (const MapFormat::File& file : map_formats().front().encode(made.maps[i], path, {}))
+        write_unless_foreign(context.files, file.path, file.text, group[i].path, ".tiles.png");
       pictures.push(Json::object({{"input", group[i].path}, {"tiles", made.tiles}}));
     }
     context.report.json.add("pictures", std::move(pictures));

@@ -44,8 +44,8 @@ void declare_tile_output_options(Options& options, TilesOptions& own) {
                  "Binary files alone (bin, the default), or source code too");
   options.choice("assembler", own.assembler, {"ca65", "gnu", "sdas", "rgbds"},
                  "With --to asm (default by the system)");
-  options.output_path("preview", "FILE.png", own.preview,
-                      "Draw the art enlarged, with what does not fit marked");
+  options.output_path("preview", "DIR", own.preview,
+                      "Draw the art enlarged in this folder, with what does not fit marked");
   declare_compression(options, own.compression);
 }
 
@@ -132,8 +132,7 @@ void TilesOptions::validate(const std::string& output) const {
       {!sprites && (grid || anchor.kind != AnchorOption::Kind::own), "--grid and --anchor need --sprites"},
       {sprites && screenblocks, "--screenblocks is for maps, and --sprites makes none"},
       {backdrop && backdrop->a != 255, "--backdrop must be opaque"},
-      {names_a_file(preview) && file_extension(preview) != ".png",
-       "--preview must end in .png, or be a folder"},
+      {names_a_file(preview), "--preview takes a folder, and writes STEM.preview.png there"},
       {shared.find_first_of("/\\") != std::string::npos || shared.starts_with('.'),
        "--shared takes a plain name, for files under -o"}};
   for (const auto& [found, message] : faults) {

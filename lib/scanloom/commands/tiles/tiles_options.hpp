@@ -44,6 +44,7 @@ struct TilesOptions {
   void declare(Options& options);
   /// Throws when options do not go together.
   void validate(const std::string& output) const;
+  [[nodiscard]] bool writes_source() const { return format.value_or(Format::bin) != Format::bin; }
   /// For a system. Loads `--palette` and `--master`.
   [[nodiscard]] FitRules load_rules(Loader& loader) const;
 };

@@ -8,6 +8,7 @@
 #include "scanloom/formats/console/console_json.hpp"
 #include "scanloom/formats/image/c_header.hpp"
 #include "scanloom/formats/source_code.hpp"
+#include "scanloom/jobs/batch.hpp"
 
 namespace scanloom {
 namespace {
@@ -32,17 +33,21 @@ class ConsoleFiles {
     sources_[name].numbers.push_back({c_identifier(name) + "_" + kind, value});
   }
 
-  void write_sources(const ConsoleSystem& system, const TilesOptions& options) const {
-    if (options.format.value_or(TilesOptions::Format::bin) == TilesOptions::Format::bin) return;
+  void write_sources(const ConsoleSystem& system, const TilesOptions& options,
+                     const std::string& input) const {
+    if (!options.writes_source()) return;
     const Assembler assembler = options.assembler.value_or(system.assembler);
     for (const auto& [name, data] : sources_) {
-      const std::string base = join_path(folder_, name);
-      files_.write(base + ".h", as_bytes(encode_c_declarations(data, c_identifier(name))));
+      const auto write = [&, base = join_path(folder_, name)](const char* extension,
+                                                              const std::string& text) {
+        write_unless_foreign(files_, base + extension, text, input, source_mark);
+      };
+      write(".h", encode_c_declarations(data, c_identifier(name)));
       if (options.format == TilesOptions::Format::c) {
-        files_.write(base + ".c", as_bytes(encode_c_definitions(data)));
+        write(".c", encode_c_definitions(data));
       } else {
-        files_.write(base + (assembler == Assembler::rgbds ? ".asm" : ".s"),
-                     as_bytes(encode_assembly(data, assembler, system.big_endian)));
+        write(assembler == Assembler::rgbds ? ".asm" : ".s",
+              encode_assembly(data, assembler, system.big_endian));
       }
     }
   }
@@ -102,9 +107,10 @@ void save_console_files(Files& files, const std::string& folder, const NamedBank
       out.add_number(one.name, "columns", document.cells.w);
       out.add_number(one.name, "rows", document.cells.h);
     }
-    files.write(path, as_bytes(encode_console_document(document, bank, offsets).dump()));
+    write_unless_foreign(files, path, encode_console_document(document, bank, offsets).dump(), one.input,
+                         R"("tile_base")");
   }
-  out.write_sources(*target.system, options);
+  out.write_sources(*target.system, options, named.arts.front().input);
 }
 
 }  // namespace scanloom

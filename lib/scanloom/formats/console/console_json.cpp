@@ -112,6 +112,8 @@ ConsoleDocument decode_console_document(const Json& document) {
     for (const JsonField& color : master->items(nes_table_colors))
       read.target.master.push_back(read_color(color).with_alpha(255));
   }
+  if (const auto tiles = root.find("tiles")) read.tiles = tiles->integer(0, INT32_MAX);
+  if (const auto palettes = root.find("palettes")) read.palettes = palettes->integer(0, INT32_MAX);
   const JsonField files = root["files"];
   files.allow_keys({"tiles", "palettes", "map", "attributes", "sprites"});
   read.tiles_file = files["tiles"].text();

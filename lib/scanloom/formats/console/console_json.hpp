@@ -17,6 +17,9 @@ struct ConsoleDocument {
   std::string map_file = {};
   std::string attributes_file = {};
   std::string sprites_file = {};
+  /// What the bank held when the document was written.
+  std::optional<int> tiles = {};
+  std::optional<int> palettes = {};
   /// Of a background.
   Size cells = {};
   /// Of a sprite. The decoder leaves the pieces for the binary file to give.

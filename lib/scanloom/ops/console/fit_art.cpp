@@ -72,11 +72,12 @@ class PatternStore {
     const std::string file = file_with_most_patterns();
     const bool shared = art_.pictures.front().file != art_.pictures.back().file;
     const std::string needs = fmt::format(
-        "{} {}{}, and there is room for {}", shared ? "it adds the most to a bank that needs" : "it needs",
-        patterns(), target.sprite ? fmt::format(" sprites of {}x{}", size_.w, size_.h) : " tiles", most);
+        "{} {}{}, and there is room for {}{}", shared ? "it adds the most to a bank that needs" : "it needs",
+        patterns(), target.sprite ? fmt::format(" sprites of {}x{}", size_.w, size_.h) : " tiles", most,
+        target.tile_base > 0 ? " above --tile-base" : "");
     if (rules_.keep_duplicates)
-      return {Error(needs).in(file).hint(
-          fmt::format("without --keep-duplicates it needs {}, and --reduce can merge those", table_.size()))};
+      return {Error(needs).in(file).hint(fmt::format(
+          "without --keep-duplicates it needs {} at most, and --reduce can merge those", table_.size()))};
     std::vector<size_t> use_of_slot;
     const std::vector<PatternMerge> merges = cheapest_merges(merge_problem(bank, use_of_slot), most, workers);
     std::vector<std::string> alike;
@@ -93,7 +94,7 @@ class PatternStore {
     }
     return {Error(fmt::format("{}. Those that cost a place for the least: {}", needs, join(alike, ", ")))
                 .in(file)
-                .hint("make such pairs equal, or let --reduce merge them; --preview marks the places"),
+                .hint("make such pairs equal, or let --reduce merge them; --preview DIR marks the places"),
             std::move(blocks)};
   }
 
@@ -243,7 +244,7 @@ FittedArt fit_art(const BlockArt& art, const FitRules& rules, Workers& workers) 
   ExactFit exact = fit_exactly(art, coded, rules);
   if (exact.misfit && !rules.reduce) return {std::move(exact.misfit)};
   // Art that fits only because its colours merge is better served by choosing among them.
-  const bool reduces = rules.reduce && (exact.misfit || (coded.lossy && !exact.kept_indices));
+  const bool reduces = rules.reduce && (exact.misfit || (coded.merges && !exact.kept_indices));
   const IndexedBlocks indexed =
       reduces ? reduce_colors(art, coded, rules, exact.blocks.palettes, workers) : std::move(exact.blocks);
   FittedArt fitted{.bank = bank_of_palettes(indexed.palettes, exact.fixed_entries, coded, rules),

@@ -119,7 +119,8 @@ class Narrower {
   }
 
   void tell_losses(CodedBlocks& coded) {
-    coded.lossy = !merged_.empty() || off_table_;
+    coded.merges = !merged_.empty();
+    coded.lossy = coded.merges || off_table_;
     if (!merged_.empty()) {
       const SeenColor& one = merged_.front();
       const ColorCode code = look_up(one.color);

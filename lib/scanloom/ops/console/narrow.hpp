@@ -16,6 +16,8 @@ struct CodedBlocks {
   std::vector<ColorCode> given = {};
   /// Whether colours that differ got one code, or a code that is only near.
   bool lossy = false;
+  /// Whether the first of those happened.
+  bool merges = false;
   /// Each starts with its file. They tell of `lossy`, and so are void once the art is reduced.
   std::vector<std::string> warnings = {};
   /// For more colours than the Game Boy has shades.

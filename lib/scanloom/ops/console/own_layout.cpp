@@ -22,6 +22,13 @@ class OwnLayout {
   }
 
   ExactFit fit() {
+    ExactFit fit = fit_all_blocks();
+    if (!fit.kept_indices && !fit.warning) fit.warning = first_entry_warning();
+    return fit;
+  }
+
+ private:
+  ExactFit fit_all_blocks() {
     ExactFit fit{.kept_indices = true};
     // Of the blocks that have enough colours to tell a layout from chance.
     int64_t telling = 0;
@@ -50,7 +57,28 @@ class OwnLayout {
     return fit;
   }
 
- private:
+  /// For a layout of several runs that fails only because their first entries differ.
+  [[nodiscard]] std::optional<std::string> first_entry_warning() const {
+    std::set<int> runs;
+    std::optional<BlockArt::Place> first;
+    for (uint32_t block = 0; block < art_.blocks.size(); ++block) {
+      const ByteView indices = art_.blocks[block];
+      const int run = palette_of(block);
+      if (std::ranges::any_of(indices, [&](int index) { return index % size_ != 0 && index / size_ != run; }))
+        return std::nullopt;
+      runs.insert(run);
+      const size_t at = first_stray(block);
+      if (!first && at < indices.size() && indices[at] % size_ == 0) first = art_.place_of(block, at);
+    }
+    if (!first || runs.size() < 2) return std::nullopt;
+    return art_
+        .error(*first, fmt::format("the {} shows entry 0 in place of the first of each {}, and this one "
+                                   "differs, so the picture's own indices are not kept",
+                                   rules_.target.system->title, size_))
+        .hint("draw with the other entries")
+        .what();
+  }
+
   /// Whether the pixel shows the same through any sub-palette.
   [[nodiscard]] bool is_neutral(uint8_t index, ColorCode code) const {
     return index % size_ == 0 && (code == clear_code || rules_.target.shares_entry_0());

@@ -247,8 +247,8 @@ void drop_least_needed_palette(const PackProblem& problem, std::vector<ColorSet>
 }
 
 /// Leaves in each sub-palette only the colours of the sets that it is the first to hold.
-Packing tidied_packing(const std::vector<ColorSet>& sets, const std::vector<ColorSet>& palettes) {
-  Packing packing;
+PalettePacking tidied_packing(const std::vector<ColorSet>& sets, const std::vector<ColorSet>& palettes) {
+  PalettePacking packing;
   std::map<size_t, size_t> renumbered;
   for (const ColorSet& set : sets) {
     const auto home = std::ranges::min_element(
@@ -266,7 +266,7 @@ Packing tidied_packing(const std::vector<ColorSet>& sets, const std::vector<Colo
 
 }  // namespace
 
-Packing pack_palettes(const std::vector<ColorSet>& sets, int capacity, int most, PackEffort effort) {
+PalettePacking pack_palettes(const std::vector<ColorSet>& sets, int capacity, int most, PackEffort effort) {
   const PackProblem problem(sets, capacity);
   const int least = problem.lower_bound();
   bool whole = true;

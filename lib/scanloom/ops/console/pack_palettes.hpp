@@ -10,7 +10,7 @@ namespace scanloom {
 /// In rising order.
 using ColorSet = std::vector<ColorCode>;
 
-struct Packing {
+struct PalettePacking {
   std::vector<ColorSet> palettes;
   /// For each set, how many of its colours the nearest sub-palette lacks.
   std::vector<int> lacking = {};
@@ -23,7 +23,7 @@ enum class PackEffort : uint8_t { glance, thorough };
 /// The fewest sub-palettes of `capacity` colours that it finds or, when that is over `most`, those `most`
 /// that cover the most sets. No set is larger than a sub-palette. They come in the order of the first set
 /// that each holds.
-Packing pack_palettes(const std::vector<ColorSet>& sets, int capacity, int most, PackEffort effort);
+PalettePacking pack_palettes(const std::vector<ColorSet>& sets, int capacity, int most, PackEffort effort);
 
 /// No packing has fewer sub-palettes.
 int least_palettes(const std::vector<ColorSet>& sets, int capacity);

@@ -74,10 +74,10 @@ struct EntrySums {
   }
 };
 
-class Clustering {
+class BlockClustering {
  public:
-  Clustering(const BlockColors& colors, const ClusterRules& rules, Workers& workers,
-             std::vector<ClusterPalette> start)
+  BlockClustering(const BlockColors& colors, const ClusterRules& rules, Workers& workers,
+                  std::vector<ClusterPalette> start)
       : colors_(&colors),
         rules_(&rules),
         workers_(&workers),
@@ -276,10 +276,10 @@ class Clustering {
 };
 
 /// Tries one change after another, and keeps those that help.
-void improve_clustering(Clustering& best, int64_t work, Random& random) {
+void improve_clustering(BlockClustering& best, int64_t work, Random& random) {
   constexpr int most_trials = 400;
   for (int trial = 0; trial < most_trials && work > 0 && best.error() > 0; ++trial) {
-    Clustering changed = best;
+    BlockClustering changed = best;
     if (trial % 2 == 1 && best.palettes().size() > 1) {
       changed.move_spare_palette(random);
       changed.settle(1);
@@ -322,7 +322,7 @@ std::vector<ClusterPalette> cluster_palettes(const BlockColors& colors, const Cl
                                              const std::vector<ClusterPalette>& seed, Workers& workers) {
   ClusterPalette start{rules.first.value_or(Rgba{})};
   if (rules.shares_first) start.push_back({255, 255, 255});
-  Clustering best(colors, rules, workers, {start});
+  BlockClustering best(colors, rules, workers, {start});
   best.settle(1);
   best.grow();
   Random random(1);
@@ -333,7 +333,7 @@ std::vector<ClusterPalette> cluster_palettes(const BlockColors& colors, const Cl
     padded.resize(rules.palettes, seed.back());
     for (ClusterPalette& palette : padded)
       palette.resize(rules.entries, palette.empty() ? Rgba{} : palette.back());
-    Clustering seeded(colors, rules, workers, std::move(padded));
+    BlockClustering seeded(colors, rules, workers, std::move(padded));
     seeded.snap();
     improve_clustering(seeded, cluster_trial_work / 4, random);
     best.settle(1);

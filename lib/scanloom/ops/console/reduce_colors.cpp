@@ -11,15 +11,67 @@ namespace {
 /// The sub-palettes are found from a sample of this many pixels.
 constexpr size_t most_sampled_pixels = 1 << 17;
 
-/// Pixel art that narrows without loss keeps the colours that it has in a picture that fits.
-std::vector<Rgba> aimed_colors(const BlockArt& art, const CodedBlocks& coded, uint32_t block,
-                               const ConsoleTarget& target) {
-  if (coded.lossy) return wanted_colors(art, block, target);
-  std::vector<Rgba> colors;
-  for (const ColorCode code : coded.of(block))
-    colors.push_back(code == clear_code ? clear_color : target.color_of(code));
-  return colors;
+/// For each brightness, the grey that puts the art's own four main levels on the Game Boy's shades. Fixed
+/// greys would lose a dark subject against a middling sky.
+std::array<uint8_t, 256> spread_greys(const BlockArt& art) {
+  constexpr int shade_step = 85;
+  std::array<int64_t, 256> pixels{};
+  for (uint32_t block = 0; block < art.blocks.size(); ++block) {
+    for (const Rgba color : art.colors(block))
+      pixels.at(brightness(color)) += color.a < 128 ? 0 : art.uses[block];
+  }
+  std::array levels{0, shade_step, 2 * shade_step, 255};
+  for (int round = 0; round < 32; ++round) {
+    std::array<int64_t, 4> sums{};
+    std::array<int64_t, 4> counts{};
+    for (int value = 0, nearest = 0; value < 256; ++value) {
+      while (nearest < 3 && 2 * value > levels.at(nearest) + levels.at(nearest + 1)) ++nearest;
+      sums.at(nearest) += value * pixels.at(value);
+      counts.at(nearest) += pixels.at(value);
+    }
+    // A level that has no pixels moves towards its neighbour until it takes some.
+    for (int i = 0; i < 4; ++i)
+      levels.at(i) = counts.at(i) > 0 ? static_cast<int>(sums.at(i) / counts.at(i))
+                                      : (levels.at(i) + levels.at(i < 2 ? i + 1 : i - 1)) / 2;
+  }
+  std::array<uint8_t, 256> greys{};
+  for (int value = 0, below = 0; value < 256; ++value) {
+    while (below < 2 && value > levels.at(below + 1)) ++below;
+    const int past =
+        shade_step * (value - levels.at(below)) / std::max(1, levels.at(below + 1) - levels.at(below));
+    greys.at(value) = static_cast<uint8_t>(std::clamp(shade_step * below + past, 0, 255));
+  }
+  return greys;
 }
+
+/// The colours that reducing tries to come near.
+class AimedColors {
+ public:
+  AimedColors(const BlockArt& art, const CodedBlocks& coded, const ConsoleTarget& target)
+      : art_(art), coded_(coded), target_(target) {
+    if (target.has_shades() && coded.misfit) greys_ = spread_greys(art);
+  }
+
+  /// Pixel art that narrows without loss keeps the colours that it has in a picture that fits.
+  [[nodiscard]] std::vector<Rgba> of(uint32_t block) const {
+    std::vector<Rgba> colors;
+    if (!coded_.lossy) {
+      for (const ColorCode code : coded_.of(block))
+        colors.push_back(code == clear_code ? clear_color : target_.color_of(code));
+      return colors;
+    }
+    colors = wanted_colors(art_, block, target_);
+    if (!greys_) return colors;
+    for (Rgba& color : colors) color.r = color.g = color.b = greys_->at(color.r);
+    return colors;
+  }
+
+ private:
+  const BlockArt& art_;
+  const CodedBlocks& coded_;
+  const ConsoleTarget& target_;
+  std::optional<std::array<uint8_t, 256>> greys_;
+};
 
 /// Whatever follows a transparent entry 0.
 ClusterPalette opaque_entries(const SubPalette& palette, const ConsoleTarget& target) {
@@ -39,8 +91,8 @@ std::vector<ClusterPalette> opaque_entries(const std::vector<SubPalette>& palett
 }
 
 std::vector<SubPalette> choose_reduced_palettes(const BlockArt& art, const CodedBlocks& coded,
-                                                const FitRules& rules, const std::vector<SubPalette>& nearest,
-                                                Workers& workers) {
+                                                const AimedColors& aimed, const FitRules& rules,
+                                                const std::vector<SubPalette>& nearest, Workers& workers) {
   const ConsoleTarget& target = rules.target;
   const bool clear_0 = target.sprite || coded.has_clear;
   ClusterRules asked{target, rules.most_palettes, target.palette_size() - (clear_0 ? 1 : 0),
@@ -50,7 +102,7 @@ std::vector<SubPalette> choose_reduced_palettes(const BlockArt& art, const Coded
   // An odd step does not keep to one column of a picture whose width is even.
   const size_t step = art.blocks.size() * art.block_area() / most_sampled_pixels | 1;
   for (uint32_t block = 0; block < art.blocks.size(); block += step)
-    sample.add(aimed_colors(art, coded, block, target), art.uses[block]);
+    sample.add(aimed.of(block), art.uses[block]);
   std::vector<SubPalette> palettes;
   for (const ClusterPalette& colors :
        cluster_palettes(sample, asked, opaque_entries(nearest, target), workers)) {
@@ -107,7 +159,8 @@ IndexedBlocks reduce_colors(const BlockArt& art, const CodedBlocks& coded, const
   IndexedBlocks indexed{fixed_sub_palettes(coded, rules), Bytes(coded.codes.size()),
                         Bytes(art.blocks.size())};
   const bool fixed = !indexed.palettes.empty();
-  if (!fixed) indexed.palettes = choose_reduced_palettes(art, coded, rules, nearest, workers);
+  const AimedColors aimed(art, coded, target);
+  if (!fixed) indexed.palettes = choose_reduced_palettes(art, coded, aimed, rules, nearest, workers);
   const std::vector<ClusterPalette> opaque = opaque_entries(indexed.palettes, target);
   std::deque<NearestEntry> entries;
   for (const SubPalette& codes : indexed.palettes) {
@@ -124,7 +177,7 @@ IndexedBlocks reduce_colors(const BlockArt& art, const CodedBlocks& coded, const
     BlockColors own;
     for (uint32_t block = part * chunk; block < std::min<size_t>(art.blocks.size(), (part + 1) * chunk);
          ++block) {
-      std::vector<Rgba> colors = aimed_colors(art, coded, block, target);
+      std::vector<Rgba> colors = aimed.of(block);
       own.add(colors, 1);
       const uint8_t palette = indexed.palette_of[block] =
           best_palette_for(own, own.blocks.size() - 1, opaque);

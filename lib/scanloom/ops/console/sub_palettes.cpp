@@ -12,7 +12,7 @@
 namespace scanloom {
 namespace {
 
-constexpr std::string_view reduce_hint = "let --reduce choose the colours; --preview marks the places";
+constexpr std::string_view reduce_hint = "let --reduce choose the colours; --preview DIR marks the places";
 
 /// The different sets of colours that the blocks have.
 struct BlockSets {
@@ -147,7 +147,7 @@ ExactFit fit_to_fixed(const MisfitWords& words, std::vector<SubPalette> palettes
   fit.misfit = words.of_blocks(
       std::move(homeless), fault,
       fmt::format("each {} entries are a sub-palette{}; change them", words.rules.target.palette_size(),
-                  words.rules.target.shares_entry_0() ? " whose first is not its own" : ""));
+                  words.rules.target.shares_entry_0() ? ", and the first of each shows entry 0" : ""));
   return fit;
 }
 
@@ -165,11 +165,12 @@ class PaletteFinder {
     entry_0_ = choices.front();
     if (std::vector<uint32_t> overfull = overfull_blocks(); !overfull.empty())
       return fail_for_colors(std::move(overfull));
-    Packing best;
+    PalettePacking best;
     for (const PackEffort effort : {PackEffort::glance, PackEffort::thorough}) {
       for (size_t i = 0; i < choices.size(); ++i) {
         if (effort == PackEffort::thorough && (best.uncovered == 0 || (rules_.reduce && i > 0))) break;
-        Packing packing = pack_palettes(blocks_.without(choices[i]), capacity_, rules_.most_palettes, effort);
+        PalettePacking packing =
+            pack_palettes(blocks_.without(choices[i]), capacity_, rules_.most_palettes, effort);
         if (!best.palettes.empty() && std::pair(best.uncovered, best.palettes.size()) <=
                                           std::pair(packing.uncovered, packing.palettes.size()))
           continue;
@@ -250,7 +251,7 @@ class PaletteFinder {
 
   /// A Game Boy Color's or Master System's own entry 0 goes to transparency or the backdrop, where a
   /// sub-palette has them.
-  [[nodiscard]] std::vector<SubPalette> ordered(const Packing& packing) const {
+  [[nodiscard]] std::vector<SubPalette> ordered(const PalettePacking& packing) const {
     std::vector<SubPalette> palettes = packing.palettes;
     for (SubPalette& palette : palettes) {
       sort_light_to_dark(palette, 0, rules_.target);
@@ -269,13 +270,13 @@ class PaletteFinder {
     const int least = least_palettes(sets, capacity_);
     if (least > most_counted || rules_.reduce)
       return fmt::format("at least {}", std::max(least, rules_.most_palettes + 1));
-    const Packing packing = pack_palettes(sets, capacity_, most_counted, PackEffort::glance);
+    const PalettePacking packing = pack_palettes(sets, capacity_, most_counted, PackEffort::glance);
     return packing.uncovered > 0
                ? fmt::format("over {}", most_counted)
                : std::to_string(std::max<int64_t>(std::ssize(packing.palettes), rules_.most_palettes + 1));
   }
 
-  [[nodiscard]] Misfit too_many_palettes(const Packing& packing) const {
+  [[nodiscard]] Misfit too_many_palettes(const PalettePacking& packing) const {
     const auto lacking = [&](uint32_t block) { return packing.lacking[blocks_.of_block[block]]; };
     std::vector<uint32_t> blocks(blocks_.of_block.size());
     std::iota(blocks.begin(), blocks.end(), 0);
@@ -288,10 +289,11 @@ class PaletteFinder {
       costly.push_back(costly.size() < 5 ? fmt::format("{} lacking {}", art.name(art.place_of(block), file),
                                                        counted(lacking(block), "colour"))
                                          : "");
-    const std::string message =
-        fmt::format("it needs {} sub-palettes, and there is room for {}. That leaves out the {}{} at {}",
-                    palettes_needed(), rules_.most_palettes, words_.noun(), blocks.size() == 1 ? "" : "s",
-                    listed(costly, 5));
+    const std::string message = fmt::format(
+        "{} needs {} sub-palettes, and there is room for {}{}. That leaves out the {}{} at {}",
+        art.pictures.front().file == art.pictures.back().file ? "it" : "its bank", palettes_needed(),
+        rules_.most_palettes, rules_.target.palette_base > 0 ? " above --palette-base" : "", words_.noun(),
+        blocks.size() == 1 ? "" : "s", listed(costly, 5));
     return {Error(message).in(file).hint(
                 fmt::format("redraw those in colours that go together elsewhere, or {}", reduce_hint)),
             std::move(blocks)};

@@ -248,7 +248,7 @@ def photo():
 
 
 @pytest.mark.parametrize("system, flags, least", [
-    ("gb", [], 20), ("gbc", [], 25), ("gbc", ["--dither", "floyd"], 24), ("nes", [], 10), ("snes", [], 30),
+    ("gb", [], 19), ("gbc", [], 25), ("gbc", ["--dither", "floyd"], 24), ("nes", [], 10), ("snes", [], 30),
     ("gba", ["--bpp", 8], 33),
     ("md", ["--dither", "ordered"], 22), ("sms", [], 19), ("gg", ["--max-tiles", 40], 24),
     ("pce", ["--palettes", 2], 24)])

@@ -69,6 +69,8 @@ RenderOptions render_options(const RenderSettings& settings) {
   options.background = settings.background;
   options.map_drawing.hidden = settings.hidden_layers;
   options.map_drawing.shown = settings.shown_layers;
+  options.map_drawing.level = settings.level;
+  options.map_drawing.show_shapes = settings.show_shapes;
   options.frame = settings.frame;
   options.animation = settings.animation;
   options.validate("");

@@ -30,6 +30,9 @@ struct RenderSettings {
   /// Of a sprite, atlas or tileset.
   std::optional<int> frame = {};
   std::string animation = {};
+  /// Of a world or an LDtk project.
+  std::string level = {};
+  bool show_shapes = false;
 };
 
 /// Draws a map, a scene, a sprite, an atlas or a tileset, pixel for pixel as the command does. A fault is a

@@ -7,7 +7,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from . import console_workloads, level_workloads, picture_workloads, render_workloads, report, sprite_workloads
+from . import (console_workloads, editor_workloads, level_workloads, picture_workloads, render_workloads, report,
+               sprite_workloads)
 from .contest import Workload, WrongResult
 from .programs import Program
 from .timing import race
@@ -24,6 +25,7 @@ WORKLOADS: dict[str, Workload] = {
     "reduce": console_workloads.reduce,
     "translucent-map": render_workloads.translucent_map,
     "isometric-map": render_workloads.isometric_map,
+    "world": editor_workloads.world,
     "rgba-to-spr": sprite_workloads.rgba_to_spr,
     "goldens": picture_workloads.goldens,
     "recoded-goldens": picture_workloads.recoded_goldens,
@@ -34,6 +36,7 @@ WORKLOADS: dict[str, Workload] = {
     "blocks": render_workloads.blocks,
     "transitions": level_workloads.transitions,
     "level": level_workloads.level,
+    "ldtk-rules": editor_workloads.ldtk_rules,
     "template": level_workloads.template,
     "tileset": level_workloads.tileset,
     "catalog": level_workloads.catalog,

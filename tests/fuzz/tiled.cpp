@@ -1,6 +1,7 @@
 #include "scanloom/base/error.hpp"
 #include "scanloom/formats/map/tiled/tiled_reader.hpp"
 #include "scanloom/formats/map/tiled/tiled_writer.hpp"
+#include "scanloom/model/map/map_paths.hpp"
 #include "scanloom/model/map/map_tiles.hpp"
 #include "scanloom/model/pixels.hpp"
 #include "scanloom/render/map/map_view.hpp"
@@ -24,7 +25,8 @@ void give_stand_in_pixels(Tileset& tileset) {
 
 void draw_corner_of_fuzzed_map(TileMap map, MapEdges edges) {
   Diagnostics warnings;
-  const std::unique_ptr<DrawnMap> view = map_view(std::move(map), {.edges = edges}, warnings);
+  const std::unique_ptr<DrawnMap> view =
+      map_view(std::move(map), {.edges = edges, .show_shapes = true}, warnings);
   const Rect reach = view->reach(0);
   view->draw(Rect::at(reach.corner(), {24, 24}), view->timeline().loop / 2)->read_band(0);
   view->draw({0, 0, 24, 24}, 0)->read_band(0);
@@ -37,6 +39,11 @@ void fuzz_map_of_tiled(ByteView bytes) {
   for_each_layer(map.layers, [](Layer& layer) { give_stand_in_pixels(layer.image); });
   check_used_tiles(map);
   draw_corner_of_fuzzed_map(map, {});
+  change_paths(map, [](std::string& path) { path += "/"; });
+  if (map.size.area() <= 1 << 12) {
+    encode_tiled_map(map, TiledSyntax::json);
+    encode_tiled_map(map, TiledSyntax::xml);
+  }
   if (map.projection.is_staggered() && !map.infinite && map.size.w > 1)
     draw_corner_of_fuzzed_map(map, {true, true});
 }

@@ -70,6 +70,7 @@ TEST(MapFormats, EachKnowsAndReadsWhatItWrites) {
   TileMap map{{}, {3, 2}};
   map.projection.tile = {8, 4};
   for (const MapFormat& format : map_formats()) {
+    if (format.family != MapFormat::Family::map) continue;
     const Bytes file = to_bytes(format.encode(map, "a", {}).at(0).text);
     const Identity found = identify(file, "a");
     ASSERT_EQ(found.map, &format);

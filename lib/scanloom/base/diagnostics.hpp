@@ -17,7 +17,8 @@ enum class Need : uint8_t {
   frame_duration = 8,
   layers = 16,
   slices = 32,
-  recolor = 64
+  recolor = 64,
+  ldtk = 128
 };
 
 /// Collects warnings for the caller to print. Safe to share between threads.

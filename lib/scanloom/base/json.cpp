@@ -55,4 +55,17 @@ Json* Json::find(std::string_view key) {
   return const_cast<Json*>(std::as_const(*this).find(key));
 }
 
+void Json::set(std::string_view key, Json value) {
+  if (Json* const found = find(key)) {
+    *found = std::move(value);
+  } else {
+    add(std::string(key), std::move(value));
+  }
+}
+
+std::span<Json> Json::items() {
+  auto* const list = std::get_if<Array>(&value_);
+  return list != nullptr ? std::span(*list) : std::span<Json>();
+}
+
 }  // namespace scanloom

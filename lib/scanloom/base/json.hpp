@@ -65,6 +65,10 @@ class Json {
   /// An object's value for `key`, or null.
   [[nodiscard]] const Json* find(std::string_view key) const;
   Json* find(std::string_view key);
+  /// Gives an object's key this value, and adds the key if need be.
+  void set(std::string_view key, Json value);
+  /// An array's items, to change; none for any other value.
+  std::span<Json> items();
 
   /// The value when it is a bool, int64_t, double, std::string, Array or Object as asked, else null.
   template <typename T>

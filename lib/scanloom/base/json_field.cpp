@@ -39,6 +39,16 @@ std::optional<JsonField> JsonField::find(std::string_view key) const {
   return std::nullopt;
 }
 
+std::optional<JsonField> JsonField::given(std::string_view key) const {
+  std::optional<JsonField> field = find(key);
+  return field && field->value().is_null() ? std::nullopt : field;
+}
+
+std::vector<JsonField> JsonField::list(std::string_view key) const {
+  const std::optional<JsonField> field = given(key);
+  return field ? field->items() : std::vector<JsonField>{};
+}
+
 std::vector<JsonField> JsonField::members() const {
   std::vector<JsonField> fields;
   for (const Json::Member& member : object()) fields.push_back(field_of(member));

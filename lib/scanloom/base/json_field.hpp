@@ -21,6 +21,10 @@ class JsonField {
   JsonField operator[](std::string_view key) const;
   /// An object's optional key.
   [[nodiscard]] std::optional<JsonField> find(std::string_view key) const;
+  /// The same, where null stands for absent.
+  [[nodiscard]] std::optional<JsonField> given(std::string_view key) const;
+  /// The items of an array under an optional key.
+  [[nodiscard]] std::vector<JsonField> list(std::string_view key) const;
   /// An object's values in order; key() gives each one's key.
   [[nodiscard]] std::vector<JsonField> members() const;
   /// Refuses any other key of an object, and suggests the nearest.

@@ -35,6 +35,12 @@ constexpr int64_t map_total_cells = int64_t{1} << 28;
 constexpr int64_t layer_bytes = map_cells * 4;
 constexpr int tile_side = 1 << 14;
 constexpr int tileset_tiles = 1 << 20;
+/// Of a Tiled world, and the levels of an LDtk project.
+constexpr int world_maps = 1 << 16;
+/// That LDtk's rules lay on one layer.
+constexpr int rule_tiles = 1 << 24;
+/// Of a Tiled world's pattern.
+constexpr int pattern_bytes = 256;
 /// Of any position, offset or anchor, either way from 0, so that sums of a few fit an int.
 constexpr int coordinate = 1 << 26;
 

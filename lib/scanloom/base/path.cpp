@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <filesystem>
 
 #include "scanloom/base/text.hpp"
@@ -108,6 +109,22 @@ std::string series_name(std::string_view stem) {
     name.remove_suffix(1);
   }
   return std::string(name);
+}
+
+std::string safe_file_name(std::string_view name) {
+  std::vector<std::string> pieces;
+  for (const std::string_view piece : split(name, '/')) {
+    std::string& kept = pieces.emplace_back(trim(piece));
+    std::ranges::replace_if(
+        kept,
+        [](char c) {
+          return static_cast<uint8_t>(c) < ' ' ||
+                 std::string_view(R"(\:*?"<>|)").find(c) != std::string_view::npos;
+        },
+        '_');
+    if (kept.find_first_not_of('.') == std::string::npos) kept = std::string("_");
+  }
+  return pieces.empty() ? "_" : join(pieces, "/");
 }
 
 }  // namespace scanloom

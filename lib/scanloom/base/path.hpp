@@ -36,6 +36,9 @@ bool is_at_or_under(std::string_view path, std::string_view folder);
 std::optional<std::string> garbled_name_warning(std::string_view path, std::string_view content,
                                                 std::string_view output);
 
+/// A name of the user's as a relative path that any disk takes. A `/` in it stays.
+std::string safe_file_name(std::string_view name);
+
 /// The stem of a series' frame, counted from 1: `auto1`, or `level01_1` after a stem that ends in a digit.
 std::string series_stem(std::string_view stem, int number);
 /// The inverse: `auto` for `auto12` and `level01` for `level01_1`. A stem with no number is returned whole.

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "scanloom/formats/image/png/png.hpp"
+#include "scanloom/formats/map/map_formats.hpp"
 #include "scanloom/jobs/options.hpp"
 #include "scanloom/load/images.hpp"
 #include "scanloom/model/map/map_geometry.hpp"
@@ -30,6 +31,16 @@ void declare_source_palette(Options& options, ImageReadOptions& target, std::str
 inline void declare_compression(Options& options, Compression& target) {
   options.choice("compression", target, {"fast", "small"},
                  "Write PNG quickly (fast, the default), or as small as can be for shipping");
+}
+
+inline void declare_layer_data(Options& options, MapWriteOptions& target) {
+  options.choice("layer-data", target.layer_data, {"array", "zlib"},
+                 "Store cells as plain numbers (the default in .tmj), or compressed (the default in .tmx)");
+}
+
+inline void declare_level(Options& options, std::string& target) {
+  options.text("level", "NAME", target,
+               "Only this level or world of an LDtk project, or this map of a Tiled world");
 }
 
 /// `--crop-edges` and `--wrap`, which move a map's pixels alike in `render` and `locate`.

@@ -6,7 +6,7 @@
 #include "scanloom/base/text.hpp"
 #include "scanloom/commands/common_options.hpp"
 #include "scanloom/jobs/job.hpp"
-#include "scanloom/load/maps.hpp"
+#include "scanloom/load/worlds.hpp"
 #include "scanloom/model/json_values.hpp"
 #include "scanloom/model/map/map_tiles.hpp"
 
@@ -45,13 +45,33 @@ Json located_tile(const TileMap& map, const Layer& layer, Gid gid) {
        {"properties", described != nullptr ? to_json(described->properties) : Json::object()}});
 }
 
-Json tiles_in_cell(const TileMap& map, Point cell) {
+/// A layer from LDtk has cells of its own, so it is asked about one pixel of the map.
+Json tiles_in_cell(const TileMap& map, Point cell, Point pixel) {
   Json tiles = Json::array();
   for_each_layer(map.layers, [&](const Layer& layer) {
     const Gid gid = layer.cells.at(cell);
     if ((gid & gid_id_mask) != 0) tiles.push(located_tile(map, layer, gid));
+    for (const LooseTile& tile : layer.loose_tiles) {
+      if (tile_of(map, tile.gid).owner->tileset.tile.contains(pixel - tile.at - nearest_pixel(layer.offset)))
+        tiles.push(located_tile(map, layer, tile.gid));
+    }
   });
   return tiles;
+}
+
+Json values_at_pixel(const TileMap& map, Point pixel) {
+  Json values = Json::array();
+  for (const Layer& layer : map.layers) {
+    if (layer.grid == 0) continue;
+    const Point cell = Projection{ProjectionKind::square, {layer.grid, layer.grid}}.pixel_to_cell(
+        pixel - nearest_pixel(layer.offset));
+    if (!layer.values.contains(cell)) continue;
+    const auto kind = std::ranges::find(layer.value_kinds, layer.values[cell], &CellValue::value);
+    values.push(Json::object({{"layer", layer.name},
+                              {"value", layer.values[cell]},
+                              {"name", kind != layer.value_kinds.end() ? kind->name : ""}}));
+  }
+  return values;
 }
 
 class LocateJob : public Job {
@@ -64,6 +84,7 @@ class LocateJob : public Job {
     options.point("pixel", pixel_, "Start from the cell under this pixel");
     options.add("walk", Option::Type::text, "N,NE,...", "Then take these steps, in directions on the screen")
         .set = [this](const std::string& text) { walk_ = parse_walk(text); };
+    declare_level(options, level_);
     declare_map_edges(options, edges_);
   }
 
@@ -87,6 +108,7 @@ class LocateJob : public Job {
   void check_bare_projection() const {
     if (!kind_ || !tile_) throw Error::usage("give a map, or both --projection and --tile");
     if (edges_.crop || edges_.wrap_x) throw Error::usage("--crop-edges and --wrap need a map");
+    if (!level_.empty()) throw Error::usage("--level needs a world or an LDtk project");
     const int least = kind_ == ProjectionKind::square ? 1 : 2;
     if (std::min(tile_->w, tile_->h) < least || std::max(tile_->w, tile_->h) > limits::tile_side) {
       throw Error::usage(fmt::format("--tile: expected sides from {} to {}, found {}x{}", least,
@@ -115,14 +137,49 @@ class LocateJob : public Job {
   }
 
   [[nodiscard]] Json locate_on_map(Loader& loader) const {
-    const TileMap map = load_map(loader, inputs.front());
+    const World world = load_world(loader, inputs.front(), {level_});
+    if (world.several) return locate_in_world(world.maps);
+    const TileMap& map = world.maps.front().map;
     const MapGeometry frame = frame_of(map, edges_);
     Json found = locate(frame);
     found.add("inside", frame.cells.contains(final_cell(frame)));
-    found.add("tiles", tiles_in_cell(map, final_cell(frame)));
+    add_content(map, final_cell(frame), final_pixel(frame), found);
     return found;
   }
 
+  /// The pixel that was given, or else the centre of the cell.
+  [[nodiscard]] Point final_pixel(const MapGeometry& frame) const {
+    const Size box = frame.projection.box();
+    return pixel_ && walk_.empty() ? *pixel_
+                                   : frame.cell_to_pixel(final_cell(frame)) + Point{box.w / 2, box.h / 2};
+  }
+
+  static void add_content(const TileMap& map, Point cell, Point pixel, Json& found) {
+    found.add("tiles", tiles_in_cell(map, cell, pixel));
+    if (map.canvas) found.add("values", values_at_pixel(map, pixel));
+  }
+
+  /// The map on top answers.
+  [[nodiscard]] Json locate_in_world(const std::vector<PlacedMap>& maps) const {
+    const WorldGeometry world = geometry_of_world(maps, edges_);
+    Json found = locate(world.frame);
+    for (size_t i = maps.size(); i-- > 0;) {
+      const MapGeometry frame = frame_of(maps[i].map);
+      const Point pixel = final_pixel(world.frame) - world.corners[i];
+      const Point cell = frame.projection.pixel_to_cell(pixel - frame.origin);
+      if (!world.regions[i].contains(final_pixel(world.frame)) || !frame.cells.contains(cell)) continue;
+      found.add("inside", true);
+      found.add("level", maps[i].name);
+      found.add("level_cell", to_json(cell));
+      add_content(maps[i].map, cell, pixel, found);
+      return found;
+    }
+    found.add("inside", false);
+    found.add("tiles", Json::array());
+    return found;
+  }
+
+  std::string level_;
   std::optional<ProjectionKind> kind_;
   std::optional<Size> tile_;
   std::optional<Point> cell_;
@@ -140,7 +197,7 @@ Command locate_command() {
               "scanloom locate level.tmx --pixel 200,120\n"
               "scanloom locate --projection diamond --tile 64x32 --cell 3,4 --walk N,NE",
           .inputs_name = "[MAP]",
-          .inputs_help = "A Tiled map, whose rendered picture the pixels are of",
+          .inputs_help = "A map, a world or an LDtk project, whose rendered picture the pixels are of",
           .input_count = Command::Count::optional,
           .output_help = "",
           .output_count = Command::Count::none,

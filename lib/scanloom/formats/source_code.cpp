@@ -44,6 +44,7 @@ std::string encode_c_declarations(const SourceData& data, std::string_view guard
       "/* Made by scanloom. */\n#ifndef SCANLOOM_DATA_{0}\n#define SCANLOOM_DATA_{0}\n\n#include "
       "<stdint.h>\n\n",
       guard_name);
+  if (!data.types.empty()) text += data.types + "\n";
   for (const SourceData::Number& number : data.numbers)
     text += fmt::format("#define {} {}\n", number.name, number.value);
   for (const SourceData::Array& array : data.arrays)
@@ -51,7 +52,7 @@ std::string encode_c_declarations(const SourceData& data, std::string_view guard
   text += "\n#ifdef __cplusplus\nextern \"C\" {\n#endif\n\n";
   for (const SourceData::Array& array : data.arrays)
     text += fmt::format("extern const {} {}[{}];\n", c_element_type(array), array.name, c_length(array));
-  return text + "\n#ifdef __cplusplus\n}\n#endif\n\n#endif\n";
+  return text + data.declarations + "\n#ifdef __cplusplus\n}\n#endif\n\n#endif\n";
 }
 
 std::string encode_c_definitions(const SourceData& data) {

@@ -28,6 +28,9 @@ struct SourceData {
 
   std::vector<Number> numbers = {};
   std::vector<Array> arrays = {};
+  /// Further C for the header: before the numbers, and after the arrays.
+  std::string types = {};
+  std::string declarations = {};
 };
 
 /// Declares the arrays, and defines the numbers and each array's NAME_length as macros.

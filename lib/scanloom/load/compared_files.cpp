@@ -31,6 +31,7 @@ Identity identify_data(const DataFile& file) {
   if (!promised && !is_text_file(file)) return {};
   try {
     Identity found = identify(file.bytes, file.path);
+    if (found.map != nullptr && found.map->outline == nullptr) found.map = nullptr;
     if (promised && !found.json && found.map == nullptr) found.json = Json::parse(file.bytes);
     if (found.map != nullptr && !found.json) found.map->outline(file.bytes);
     return found;

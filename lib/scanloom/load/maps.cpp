@@ -4,11 +4,15 @@
 
 #include <algorithm>
 
+#include "scanloom/base/faults.hpp"
 #include "scanloom/base/limits.hpp"
 #include "scanloom/base/path.hpp"
 #include "scanloom/formats/map/tiled/tiled_reader.hpp"
+#include "scanloom/load/references.hpp"
 #include "scanloom/model/map/map_tiles.hpp"
 #include "scanloom/ops/palette/color_key.hpp"
+#include "scanloom/render/draw/backdrop.hpp"
+#include "scanloom/render/map/map_view.hpp"
 
 namespace scanloom {
 namespace {
@@ -21,7 +25,10 @@ void inherit_from_template(MapObject& object, const MapObject& model) {
   if (!object.rotation) object.rotation = model.rotation;
   if (!object.visible) object.visible = model.visible;
   if (!object.opacity) object.opacity = model.opacity;
-  object.is_point |= model.is_point;
+  if (object.shape == Shape::box) {
+    object.shape = model.shape;
+    if (!object.details) object.details = model.details;
+  }
   for (const Property& property : model.properties) {
     if (find_property(object.properties, property.name) == nullptr) object.properties.push_back(property);
   }
@@ -35,13 +42,13 @@ class TiledLoader {
     options_.as_stored = true;
   }
 
-  void complete(TileMap& map, const std::string& path) {
+  void complete(TileMap& map, const std::string& path, Templates templates) {
     for (MapTileset& listed : map.tilesets) fill_listed(listed, path);
     check_used_tiles(map);
     for_each_layer(map.layers, [&](Layer& layer) {
       fill_image(layer.image, path, layer_name(layer));
       for (MapObject& object : layer.objects) {
-        if (!object.template_path.empty()) apply_template(object, layer, map, path);
+        if (!object.template_path.empty()) apply_template(object, layer, map, path, templates);
       }
     });
     for (const MapTileset& listed : map.tilesets)
@@ -54,7 +61,9 @@ class TiledLoader {
       if (found.kind != AssetKind::map_tileset && found.kind != AssetKind::map &&
           found.kind != AssetKind::unknown)
         throw found.is_not("a Tiled tileset");
-      return (found.map != nullptr ? *found.map : map_formats().front()).decode_tileset(bytes);
+      return (found.map != nullptr && found.map->decode_tileset != nullptr ? *found.map
+                                                                           : map_formats().front())
+          .decode_tileset(bytes);
     });
     for (Tile& tile : tileset.tiles) {
       if (tile.fault) tile.fault = tile.fault->in(path);
@@ -64,23 +73,24 @@ class TiledLoader {
   }
 
  private:
-  /// Calls `load`, and keeps what it throws in `fault`.
-  static void keeping_fault(std::optional<Error>& fault, const std::function<void()>& load) {
-    try {
-      load();
-    } catch (const Error& error) {
-      fault = error;
-    }
-  }
-
-  /// The path of a file that must exist. The Error names no file, and so gets the map's.
   std::string existing(std::string_view what, const std::string& reference, const std::string& from,
                        const std::string& place = "") {
-    std::string path = loader_.files.resolve(from, reference);
-    if (loader_.files.is_file(path)) return path;
-    throw Error(fmt::format("the {} {} does not exist", what, path))
-        .at(place)
-        .hint("restore it, or correct the path in " + from);
+    return at_place(place, [&] { return existing_reference(loader_.files, what, reference, from); });
+  }
+
+  /// Tiled takes a map in place of a picture, and draws it on its background colour.
+  Image picture_or_map(const std::string& path) {
+    if (kind_by_name(path) != AssetKind::map && file_extension(path) != ".json")
+      return load_image(loader_, path, options_);
+    TileMap map = load_map(loader_, path, options_);
+    const Rgba background = map.background.value_or(clear_color);
+    Diagnostics warnings;
+    const std::unique_ptr<DrawnMap> view =
+        in_file(path, [&] { return map_view(std::move(map), {}, warnings); });
+    loader_.diagnostics.add_for_file(path, warnings);
+    return in_file(path, [&] {
+      return collect_rows(*over_backdrop(view->draw(view->bounds(), 0), background), loader_.workers);
+    });
   }
 
   Image keyed(Image pixels, const ImageReference& image) {
@@ -102,7 +112,7 @@ class TiledLoader {
     } else {
       image.file = existing("image", image.path, from, place);
       image.pixels = loader_.once<Image>(
-          image.file, [&] { return keyed(load_image(loader_, image.file, options_), image); },
+          image.file, [&] { return keyed(picture_or_map(image.file), image); },
           "of a map" + (image.transparent ? color_text(*image.transparent) : ""));
     }
     image.size = image.pixels->size();
@@ -125,10 +135,34 @@ class TiledLoader {
     });
   }
 
-  /// The template's object, with its tile as an id of `map`, which gains the template's tileset.
-  MapObject template_object(const std::string& path, TileMap& map, const std::string& place) {
+  /// The first id of a template's tileset in `map`, which gains it if need be.
+  Gid first_gid_in(TileMap& map, const std::string& from, MapTileset listed,
+                   const std::string& template_path) {
+    const PathChange rebase = rebasing(loader_.files, template_path, from);
+    if (listed.source.empty()) {
+      change_paths(listed.tileset, rebase);
+    } else {
+      const auto spelling = [&](const std::string& file, const std::string& source) {
+        return loader_.files.reference(from, loader_.files.resolve(file, source));
+      };
+      listed.source = spelling(template_path, listed.source);
+      for (const MapTileset& own : map.tilesets) {
+        if (!own.source.empty() && spelling(from, own.source) == listed.source) return own.first_gid;
+      }
+    }
+    listed.first_gid = map.tilesets.empty() ? 1
+                                            : map.tilesets.back().first_gid +
+                                                  std::max(map.tilesets.back().tileset.id_count(), 1);
+    limits::check(int64_t{listed.first_gid} + listed.tileset.id_count(), gid_id_mask, "tile ids");
+    return map.tilesets.emplace_back(std::move(listed)).first_gid;
+  }
+
+  /// The template's object, with its tile and its paths as those of `map`.
+  MapObject template_object(const std::string& path, TileMap& map, const std::string& from,
+                            const std::string& place) {
     ObjectTemplate read =
         loader_.parse(path, [](const Bytes& bytes, Diagnostics&) { return decode_tiled_template(bytes); });
+    change_paths(read.object.properties, rebasing(loader_.files, path, from));
     const Gid id = read.object.gid & gid_id_mask;
     if (id == 0) return read.object;
     if (read.tileset) fill_listed(*read.tileset, path);
@@ -137,24 +171,24 @@ class TiledLoader {
       throw Error(fault->what()).at(place);
     if (!read.tileset || tile < 0 || !has_tile(read.tileset->tileset, tile))
       throw Error(fmt::format("the id {} is not in the template's tileset", id)).in(path);
-    const Gid first = map.tilesets.empty() ? 1 : map.tilesets.back().first_gid + limits::tileset_tiles;
-    const auto [entry, is_new] = first_gids_.try_emplace(
-        read.tileset->source.empty() ? path : loader_.files.resolve(path, read.tileset->source), first);
-    if (is_new) {
-      limits::check(int64_t{first} + limits::tileset_tiles, gid_id_mask, "tile ids");
-      map.tilesets.push_back({first, entry->first, std::move(read.tileset->tileset)});
-    }
-    read.object.gid += entry->second - read.tileset->first_gid;
+    read.object.gid += first_gid_in(map, from, *read.tileset, path) - read.tileset->first_gid;
     return read.object;
   }
 
-  void apply_template(MapObject& object, const Layer& layer, TileMap& map, const std::string& from) {
+  void apply_template(MapObject& object, const Layer& layer, TileMap& map, const std::string& from,
+                      Templates templates) {
     auto known = templates_.find(object.template_path);
     if (known == templates_.end()) {
       const std::string place = fmt::format("{}, object {}", layer_name(layer), object.id);
       const std::string path = existing("template", object.template_path, from, place);
-      known = templates_.emplace(object.template_path, template_object(path, map, place)).first;
+      TileMap unused;
+      known = templates_
+                  .emplace(object.template_path,
+                           template_object(path, templates == Templates::kept ? unused : map, from, place))
+                  .first;
     }
+    if (templates == Templates::kept) return;
+    object.template_path.clear();
     inherit_from_template(object, known->second);
     if (object.gid == 0) object.gid = known->second.gid;
   }
@@ -163,14 +197,15 @@ class TiledLoader {
   ImageReadOptions options_;
   /// By the path as the map spells it.
   std::map<std::string, MapObject> templates_;
-  /// Of the tilesets that templates have added to the map, by file.
-  std::map<std::string, Gid> first_gids_;
 };
 
 }  // namespace
 
 TileMap decode_map(ByteView bytes, const Identity& found, Diagnostics& warnings) {
   if (found.kind != AssetKind::map) throw found.is_not("a map");
+  if (found.map->decode == nullptr)
+    throw Error("this holds several maps, and one Tiled map is needed")
+        .hint("`scanloom map --level` makes one");
   return found.map->decode({bytes, found.json ? &*found.json : nullptr}, warnings);
 }
 
@@ -181,8 +216,9 @@ TileMap load_map(Loader& loader, const std::string& path, const ImageReadOptions
   return complete_map(loader, path, loader.parse(path, decode), options);
 }
 
-TileMap complete_map(Loader& loader, const std::string& path, TileMap map, const ImageReadOptions& options) {
-  in_file(path, [&] { TiledLoader(loader, options).complete(map, path); });
+TileMap complete_map(Loader& loader, const std::string& path, TileMap map, const ImageReadOptions& options,
+                     Templates templates) {
+  in_file(path, [&] { TiledLoader(loader, options).complete(map, path, templates); });
   return map;
 }
 

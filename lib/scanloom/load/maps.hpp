@@ -8,6 +8,9 @@
 
 namespace scanloom {
 
+/// Whether objects take over what their templates say, or go on referring to them.
+enum class Templates : uint8_t { applied, kept };
+
 /// Every tileset is filled in, every template is applied, and every tile in use is known to be good. A
 /// fault in any other is a warning.
 TileMap load_map(Loader& loader, const std::string& path, const ImageReadOptions& options = {});
@@ -15,7 +18,7 @@ TileMap load_map(Loader& loader, const std::string& path, const ImageReadOptions
 TileMap decode_map(ByteView bytes, const Identity& found, Diagnostics& warnings);
 /// load_map for a map that has been decoded from `path` already.
 TileMap complete_map(Loader& loader, const std::string& path, TileMap map,
-                     const ImageReadOptions& options = {});
+                     const ImageReadOptions& options = {}, Templates templates = Templates::applied);
 
 /// A tileset that a map format keeps in a file of its own, such as TSX. Its tiles may have faults,
 /// for the caller to refuse or warn of.

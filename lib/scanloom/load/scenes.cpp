@@ -10,8 +10,8 @@
 #include "scanloom/load/clips.hpp"
 #include "scanloom/load/images.hpp"
 #include "scanloom/load/loader.hpp"
-#include "scanloom/load/maps.hpp"
 #include "scanloom/load/palettes.hpp"
+#include "scanloom/load/worlds.hpp"
 #include "scanloom/ops/heightmap/scan.hpp"
 #include "scanloom/render/blocks/blocks_view.hpp"
 #include "scanloom/render/flat/flat_view.hpp"
@@ -54,11 +54,9 @@ std::unique_ptr<DrawnMap> open_scene_map(Loader& loader, const std::string& path
         .at("map")
         .hint("the path is relative to the scene, or starts with $out/");
   }
-  Diagnostics warnings;
-  std::unique_ptr<DrawnMap> map =
-      in_file(path, [&] { return map_view(load_map(loader, path, options), look, warnings); });
-  loader.diagnostics.add_for_file(path, warnings);
-  return map;
+  const Bytes bytes = loader.files.read(path);
+  return open_map_view(loader, path, bytes, in_file(path, [&] { return identify(bytes, path); }), look,
+                       options);
 }
 
 std::unique_ptr<View> open_flat_scene(Loader& loader, const std::string& path, const JsonField& root,
@@ -68,6 +66,7 @@ std::unique_ptr<View> open_flat_scene(Loader& loader, const std::string& path, c
   FlatArt art{load_scene_clips(loader, path, scene.clips, options), nullptr, options.palette};
   if (std::holds_alternative<int>(scene.background) || !scene.cycles.empty())
     loader.diagnostics.note(Need::spr_palette);
+  if (look.level.empty()) look.level = scene.level;
   look.takes_sprites = !scene.sprites.empty();
   if (!scene.map.empty())
     art.map = open_scene_map(loader, loader.files.resolve(path, scene.map), look, options);

@@ -25,4 +25,7 @@ struct FileFacts {
 /// Of a scene, level, terrain set, heightmap or project. The files that it refers to are not opened.
 void add_document_facts(AssetKind kind, const Json& document, FileFacts& facts);
 
+/// The same for a map, a world or an LDtk project.
+void add_map_facts(ByteView bytes, Identity& found, Diagnostics& warnings, FileFacts& facts);
+
 }  // namespace scanloom

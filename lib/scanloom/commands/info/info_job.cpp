@@ -14,7 +14,6 @@
 #include "scanloom/formats/sheet/tile_sheet_json.hpp"
 #include "scanloom/jobs/batch.hpp"
 #include "scanloom/load/frames.hpp"
-#include "scanloom/load/maps.hpp"
 #include "scanloom/load/palettes.hpp"
 #include "scanloom/model/common_palette.hpp"
 #include "scanloom/model/map/tile_map.hpp"
@@ -103,19 +102,6 @@ void add_layer_facts(const std::vector<LayerSummary>& summaries, FileFacts& fact
   facts.add("layers", layers, names.empty() ? "no layers" : "layers " + join(names, " "));
 }
 
-void add_layer_facts(const TileMap& map, FileFacts& facts) {
-  constexpr std::array<std::string_view, 4> kinds{"tiles", "objects", "image", "group"};
-  Json layers = Json::array();
-  std::vector<std::string> names;
-  for_each_layer(map.layers, [&](const Layer& layer) {
-    layers.push(Json::object({{"name", layer.name},
-                              {"kind", kinds.at(static_cast<size_t>(layer.kind))},
-                              {"visible", layer.visible}}));
-    names.push_back(Json(layer.name).dump_line());
-  });
-  facts.add("layers", layers, names.empty() ? "no layers" : "layers " + join(names, " "));
-}
-
 void add_sprite_facts(const Sprite& sprite, std::string_view format, FileFacts& facts) {
   if (sprite.frames.empty()) throw Error("it holds no frame");
   facts.add("type", "image");
@@ -135,24 +121,6 @@ void add_palette_facts(const Palette& palette, std::string_view format, FileFact
   add_transparent_fact(palette, facts);
 }
 
-void add_map_facts(const TileMap& map, std::string_view format, FileFacts& facts) {
-  constexpr std::array<std::string_view, 5> projections{"square", "diamond", "staggered", "slide",
-                                                        "hexagonal"};
-  const std::string projection(projections.at(static_cast<size_t>(map.projection.kind)));
-  const Size tile = map.projection.tile;
-  facts.add("type", "map");
-  facts.add("format", format, fmt::format("{} map", format));
-  facts.add("projection", projection, projection);
-  facts.add("cells", map.infinite ? Json() : Json::array({map.size.w, map.size.h}),
-            map.infinite ? "infinite" : fmt::format("{}x{} cells", map.size.w, map.size.h));
-  facts.add("tile", Json::array({tile.w, tile.h}), fmt::format("{}x{} tiles", tile.w, tile.h));
-  Json tilesets = Json::array();
-  for (const MapTileset& used : map.tilesets)
-    tilesets.push(used.source.empty() ? used.tileset.name : used.source);
-  facts.add("tilesets", tilesets, counted(std::ssize(map.tilesets), "tileset"));
-  add_layer_facts(map, facts);
-}
-
 /// No colours are needed to tell which indices an SPR uses.
 Palette blank_spr_palette() {
   return {std::vector<Rgba>(limits::palette_colors)};
@@ -160,9 +128,8 @@ Palette blank_spr_palette() {
 
 void add_file_facts(Loader& loader, const std::string& path, Bytes file, Diagnostics& warnings,
                     FileFacts& facts) {
-  const Identity found = identify(file, path);
-  if (found.kind == AssetKind::map)
-    return add_map_facts(decode_map(file, found, warnings), found.format_name(), facts);
+  Identity found = identify(file, path);
+  if (found.kind == AssetKind::map) return add_map_facts(file, found, warnings, facts);
   if (found.kind == AssetKind::palette)
     return add_palette_facts(decode_palette(file, found.palette), found.format_name(), facts);
   if (found.kind == AssetKind::unknown && !found.json) throw no_palette_or_image();

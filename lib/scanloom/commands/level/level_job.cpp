@@ -12,6 +12,7 @@
 #include "scanloom/load/frames.hpp"
 #include "scanloom/load/loader.hpp"
 #include "scanloom/load/maps.hpp"
+#include "scanloom/load/references.hpp"
 #include "scanloom/model/json_values.hpp"
 #include "scanloom/model/map/map_tiles.hpp"
 #include "scanloom/model/pixels.hpp"
@@ -143,13 +144,16 @@ class LevelAssetLoader {
   /// A copy for the map to hold, since its tiles get direction flags.
   Tileset tiled_road(const std::string& path) {
     Tileset tileset = load_map_tileset(loader_, path);
-    const auto rebase = [&](ImageReference& image) {
+    const auto check = [&](const ImageReference& image) {
       if (!image.embedded.empty())
         throw Error("its picture is embedded").hint("save that as a file of its own");
-      if (!image.path.empty()) image.path = from_map(existing(path, image.path));
+      if (!image.path.empty()) static_cast<void>(existing(path, image.path));
     };
-    rebase(tileset.image);
-    for (Tile& tile : tileset.tiles) rebase(tile.image);
+    check(tileset.image);
+    for (const Tile& tile : tileset.tiles) check(tile.image);
+    if (const std::optional<Error> unread = unread_part(tileset))
+      loader_.diagnostics.warn(fmt::format("{}: {}; that part is not copied", path, unread->what()));
+    change_paths(tileset, rebasing(loader_.files, path, map_path_));
     return tileset;
   }
 
@@ -229,8 +233,7 @@ void report_level(Report& report, const std::string& path, const std::string& ma
 class LevelJob : public Job {
  public:
   void declare(Options& options) override {
-    options.choice("layer-data", writing_.layer_data, {"array", "zlib"},
-                   "Store cells as plain numbers (the default in .tmj), or compressed (the default in .tmx)");
+    declare_layer_data(options, writing_);
     options.choice("object-position", object_position_, {"tile", "anchor"},
                    "Put an object's x and y where Phaser too wants its tile (default), or on its anchor");
     declare_compression(options, compression_);
@@ -238,9 +241,12 @@ class LevelJob : public Job {
 
   Plan plan(Context& context) override {
     const std::string extension = file_extension(output);
-    if (names_a_file(output) && map_format_for(extension) == nullptr) {
+    const MapFormat* const named = map_format_for(extension);
+    if (names_a_file(output) && (named == nullptr || named->encode == nullptr)) {
       std::vector<std::string> known;
-      for (const MapFormat& format : map_formats()) known.emplace_back(format.extension);
+      for (const MapFormat& format : map_formats()) {
+        if (format.encode != nullptr) known.emplace_back(format.extension);
+      }
       throw Error::usage(fmt::format("-o: a map cannot be written as {}", extension))
           .hint(fmt::format("name a {} file", join(known, " or ")));
     }

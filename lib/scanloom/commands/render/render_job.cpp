@@ -148,7 +148,7 @@ class RenderJob : public Job {
 Command render_command() {
   Command command;
   command.name = "render";
-  command.summary = "Draw a Tiled map, a scene or a sprite as a picture or an animation";
+  command.summary = "Draw a map, a world, a scene or a sprite as a picture or an animation";
   command.example = R"(scanloom render level.tmx -o level.png --scale 2
 scanloom render title.json -o title.gif
 scanloom render "sprites/walk*.spr" -o walk.png --filmstrip
@@ -160,7 +160,7 @@ A scene of each view:
   "walls": { "#": "brick.png" }, "camera": { "at": [150, 150], "angle": 0 } }
 { "view": "blocks", "size": [640, 480], "heightmap": "hills.png", "camera": "iso" })";
   command.inputs_name = "INPUT...";
-  command.inputs_help = "Maps, scenes, images, sprites, atlases or tilesets";
+  command.inputs_help = "Tiled maps and worlds, LDtk projects, scenes, images, sprites, atlases or tilesets";
   command.output_help = "A .png or .gif file, or a folder";
   command.make = [] { return std::make_unique<RenderJob>(); };
   return command;

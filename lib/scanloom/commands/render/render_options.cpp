@@ -32,12 +32,13 @@ void RenderOptions::declare(Options& options) {
   options.integer("size", size, 1, limits::image_side,
                   "Reduce to fit a square of this side; overrides --scale and --tilesize");
   options.flag("no-smoothing", accepted, "Accepted for tmxrasterizer scripts; nothing is ever smoothed");
-  options.flag("anti-aliasing", accepted, "Accepted for tmxrasterizer scripts; shapes are not drawn");
+  options.flag("anti-aliasing", accepted, "Accepted for tmxrasterizer scripts; edges stay hard");
   options.allow_short_form();
   options.rect("region", region, "Only this part, in the picture's pixels before scaling");
   options.flag("fit", fit, "Exactly the drawn pixels: no blank border, and tall tiles uncropped");
   options.color("background", background, "The colour behind whatever is transparent");
 
+  declare_level(options, map_drawing.level);
   options.text("hide-layer", "NAME", map_drawing.hidden, "Of a map: leave out this layer or group");
   options.text("show-layer", "NAME", map_drawing.shown, "Of a map: draw only the layers or groups named so");
   options.flag("hide-tile-layers", map_drawing.hide_tile_layers, "Of a map: leave out every tile layer");
@@ -47,6 +48,8 @@ void RenderOptions::declare(Options& options) {
   options.text("hide-object", "NAME", map_drawing.hidden_objects, "Of a map: leave out the objects named so");
   options.text("show-object", "NAME", map_drawing.shown_objects, "Of a map: draw only the objects named so");
   options.flag("ignore-visibility", map_drawing.ignore_visibility, "Of a map: draw its hidden layers too");
+  options.flag("show-shapes", map_drawing.show_shapes,
+               "Of a map: draw its shapes, its entities, and IntGrid cells that have no tile");
   options.flag("show-grid", show_grid, "Of a map: outline the cells and write their coordinates");
   declare_map_edges(options, map_drawing.edges);
 

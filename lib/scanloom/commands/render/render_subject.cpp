@@ -9,8 +9,8 @@
 #include "scanloom/load/clips.hpp"
 #include "scanloom/load/frames.hpp"
 #include "scanloom/load/identify.hpp"
-#include "scanloom/load/maps.hpp"
 #include "scanloom/load/scenes.hpp"
+#include "scanloom/load/worlds.hpp"
 #include "scanloom/render/clip_view.hpp"
 
 namespace scanloom {
@@ -58,7 +58,8 @@ void refuse_map_options(const RenderOptions& options, bool has_layers) {
     throw Error("--show-grid, --crop-edges and --wrap are for maps, not for scenes or sprites");
   if (!has_layers && look.chooses_parts())
     throw Error(
-        "--hide-layer, --show-layer and the other options of layers and objects are for maps, and scenes "
+        "--level, --hide-layer, --show-layer and the other options of layers and objects are for maps, and "
+        "scenes "
         "that have one");
 }
 
@@ -84,14 +85,11 @@ void refuse_sprite_options(const RenderOptions& options) {
       .hint("choose an instant with --advance-animations, or several with --frames");
 }
 
-OpenedView open_map_subject(Loader& loader, const std::string& path, ByteView bytes, const Identity& found,
+OpenedView open_map_subject(Loader& loader, const std::string& path, ByteView bytes, Identity found,
                             const RenderOptions& options) {
   refuse_sprite_options(options);
-  Diagnostics warnings;
-  TileMap map = decode_map(bytes, found, warnings);
   std::unique_ptr<DrawnMap> view =
-      map_view(complete_map(loader, path, std::move(map), options.reading), options.map_drawing, warnings);
-  loader.diagnostics.add_for_file(path, warnings);
+      open_map_view(loader, path, bytes, std::move(found), options.map_drawing, options.reading);
   const MapGeometry* frame = &view->frame();
   return {std::move(view), frame};
 }
@@ -121,11 +119,11 @@ OpenedView open_render_subject(Loader& loader, const RenderSubject& subject, con
   const std::string& path = subject.paths.front();
   if (kind_by_name(path) == AssetKind::image) return open_bare_sprite(loader, subject, options);
   const Bytes bytes = loader.files.read(path);
-  const Identity found = identify(bytes, path);
+  Identity found = identify(bytes, path);
   if (found.has_frames()) return open_bare_sprite(loader, subject, options);
-  if (found.kind == AssetKind::map) return open_map_subject(loader, path, bytes, found, options);
+  if (found.kind == AssetKind::map) return open_map_subject(loader, path, bytes, std::move(found), options);
   if (found.kind == AssetKind::scene) return open_scene_subject(loader, path, *found.json, options);
-  const Error error = found.is_not("a scene, a Tiled map, an image, an atlas or a tileset");
+  const Error error = found.is_not("a scene, a map, an image, an atlas or a tileset");
   if (found.kind != AssetKind::unknown || !found.json) throw Error(error);
   throw error.hint(R"(a scene needs a "view": flat, raycast or blocks)");
 }

@@ -40,7 +40,7 @@ OpenPicture open_drawn_input(Loader& loader, const std::string& path, const Tile
     throw Error("--frame and --transparent are for pictures, not for maps or scenes");
   RenderOptions look;
   look.reading = options.reading;
-  look.map_drawing = {options.hidden_layers, options.shown_layers};
+  look.map_drawing = {.hidden = options.hidden_layers, .shown = options.shown_layers, .level = options.level};
   OpenPicture opened{open_render_subject(loader, {{path}, ""}, look).view, nullptr};
   const Rect area = options.region.value_or(opened.view->bounds());
   check_region_meets(area, opened.view->bounds());
@@ -123,6 +123,8 @@ TilesInput load_sprite_input(Loader& loader, const std::string& path, const Tile
 
 TilesInput load_tiles_input(Loader& loader, const std::string& path, const TilesOptions& options, Size cell,
                             Size block) {
+  if (!options.level.empty() && !is_drawn_input(loader, path))
+    throw Error("--level is for worlds and LDtk projects, not for pictures");
   if (options.sprites) return load_sprite_input(loader, path, options, block);
   const OpenPicture opened = open_background(loader, path, options);
   const ImageLayout& layout = opened.rows->layout();

@@ -98,6 +98,7 @@ void TilesOptions::declare(Options& options) {
   options.integer("frame", reading.frame, 0, limits::frames - 1, "Take only this frame, counted from 0");
   options.size("grid", grid, "With --sprites: cut a sheet into frames of this size");
   anchor.declare(options);
+  declare_level(options, level);
   options.text("show-layer", "NAME", shown_layers,
                "Of a map or an Aseprite file: take only the layers or groups named so");
   options.text("hide-layer", "NAME", hidden_layers,

@@ -36,6 +36,7 @@ struct TilesOptions {
   ImageReadOptions reading;
   std::optional<ColorKey> transparent;
   std::optional<Rect> region;
+  std::string level;
   std::vector<std::string> shown_layers;
   std::vector<std::string> hidden_layers;
   std::optional<Size> grid;

@@ -15,11 +15,6 @@ namespace {
 
 constexpr double most_cell_cost = 1'000'000;
 
-std::vector<JsonField> level_list(const JsonField& parent, std::string_view key) {
-  const auto list = parent.find(key);
-  return list ? list->items() : std::vector<JsonField>{};
-}
-
 /// The position of the path in `paths`, where it is added if it is new.
 int tileset_position(std::vector<std::string>& paths, const JsonField& field) {
   const auto position = std::ranges::find(paths, field.text()) - paths.begin();
@@ -170,7 +165,7 @@ Scatter read_scatter(const JsonField& field, Level& level) {
 
 void read_start_and_goals(const JsonField& root, Level& level) {
   if (const auto start = root.find("start")) level.start = read_point(*start);
-  for (const JsonField& goal : level_list(root, "goals")) level.goals.push_back(read_point(goal));
+  for (const JsonField& goal : root.list("goals")) level.goals.push_back(read_point(goal));
   if (!level.start && !level.goals.empty()) {
     throw root["goals"].error("there is nowhere to reach them from").hint("add \"start\": [x, y]");
   }
@@ -192,14 +187,13 @@ Level decode_level(const Json& document) {
   read_legend(root["legend"], level);
   level.cells = read_cell_source(root, level.legend);
   for (const RoadKind kind : road_kinds) {
-    for (const JsonField& line : level_list(root, fmt::format("{}s", road_name(kind)))) {
+    for (const JsonField& line : root.list(fmt::format("{}s", road_name(kind)))) {
       level.lines.push_back(read_road_line(line, kind, level));
     }
   }
-  for (const JsonField& object : level_list(root, "objects"))
+  for (const JsonField& object : root.list("objects"))
     level.objects.push_back(read_level_object(object, level));
-  for (const JsonField& scatter : level_list(root, "scatter"))
-    level.scatter.push_back(read_scatter(scatter, level));
+  for (const JsonField& scatter : root.list("scatter")) level.scatter.push_back(read_scatter(scatter, level));
   read_start_and_goals(root, level);
   level.properties = read_own_properties(root, {tiled_names::projection_property});
   return level;

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "scanloom/formats/map/ldtk/ldtk_reader.hpp"
 #include "scanloom/formats/map/tiled/tiled_reader.hpp"
+#include "scanloom/formats/map/tiled/tiled_world.hpp"
 #include "scanloom/formats/map/tiled/tiled_writer.hpp"
 
 namespace scanloom {
@@ -68,7 +70,18 @@ const std::vector<MapFormat>& map_formats() {
        .holds_tileset = is_json_tileset,
        .decode_tileset = decode_tiled_tileset,
        .encode_tileset =
-           [](const Tileset& tileset) { return encode_tiled_tileset(tileset, TiledSyntax::json); }}};
+           [](const Tileset& tileset) { return encode_tiled_tileset(tileset, TiledSyntax::json); }},
+      {.name = "world",
+       .extension = ".world",
+       .family = MapFormat::Family::tiled_world,
+       .holds_map =
+           [](MapContent content) { return content.json != nullptr && is_tiled_world(*content.json); }},
+      {.name = "ldtk",
+       .extension = ".ldtk",
+       .family = MapFormat::Family::ldtk,
+       .holds_map = [](MapContent content) {
+         return content.json != nullptr && is_ldtk_document(*content.json);
+       }}};
   return formats;
 }
 

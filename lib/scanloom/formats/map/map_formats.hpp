@@ -21,6 +21,10 @@ struct MapWriteOptions {
 };
 
 struct MapFormat {
+  /// What one file holds. `load/worlds.hpp` reads those that hold several maps, whose rows have no functions
+  /// but `holds_map`.
+  enum class Family : uint8_t { map, tiled_world, ldtk };
+
   /// A file's bytes and, when they are JSON, their value.
   struct Content {
     ByteView bytes;
@@ -34,6 +38,7 @@ struct MapFormat {
   /// As `info` gives it.
   std::string_view name;
   std::string_view extension;
+  Family family = Family::map;
   /// Whether the content means to be such a map, sound or not.
   bool (*holds_map)(Content) = nullptr;
   /// The files that the map refers to are left as paths.

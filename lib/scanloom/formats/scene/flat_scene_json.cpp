@@ -115,10 +115,13 @@ std::vector<PaletteCycle> read_palette_cycles(const JsonField& field) {
 
 FlatScene decode_flat_scene(const JsonField& root) {
   root.allow_document_keys(
-      {"view", "size", "background", "texture", "map", "palette", "camera", "sprites", "cycles"});
+      {"view", "size", "background", "texture", "map", "level", "palette", "camera", "sprites", "cycles"});
   FlatScene scene;
   ClipTable clips;
   if (const auto map = root.find("map")) scene.map = read_reference(*map);
+  scene.level = root.text_or("level", "");
+  if (scene.map.empty() && root.find("level"))
+    throw root["level"].error(R"(there is no "map" to choose it from)");
   if (scene.map.empty() || root.find("size")) scene.size = read_screen_size(root["size"]);
   if (const auto palette = root.find("palette")) scene.palette = read_reference(*palette);
   if (const auto background = root.find("background")) {

@@ -94,6 +94,7 @@ Rect without_teeth(Rect area, const Projection& projection, Rect cells) {
 }
 
 int wrap_period(const TileMap& map) {
+  if (map.canvas) throw Error("--wrap is for Tiled's maps, not for LDtk's levels");
   if (map.infinite || map.projection.kind == ProjectionKind::diamond) {
     throw Error("--wrap needs a map with a left and a right edge, and this one is " +
                 std::string(map.infinite ? "infinite" : "a diamond"));
@@ -117,11 +118,36 @@ MapGeometry frame_of(const TileMap& map, MapEdges edges) {
   const Point image_origin{
       projection.kind == ProjectionKind::diamond ? projection.cell_to_pixel({0, map.size.h - 1}).x : 0, 0};
   const Rect grid = boxes_around(projection, cells);
-  Rect picture = edges.crop ? without_teeth(grid, projection, cells) : canvas_around(grid, map, image_origin);
+  Rect picture = edges.crop   ? without_teeth(grid, projection, cells)
+                 : map.canvas ? Rect::of(*map.canvas)
+                              : canvas_around(grid, map, image_origin);
   const int period = edges.wrap_x ? wrap_period(map) : 0;
   if (period > 0) picture = {0, picture.y, period, picture.h};
   const Point origin = Point{} - picture.corner();
   return {projection, cells, picture.size(), origin, origin + image_origin, period};
+}
+
+WorldGeometry geometry_of_world(const std::vector<PlacedMap>& maps, MapEdges edges) {
+  if (edges.crop || edges.wrap_x)
+    throw Error("--crop-edges and --wrap are for one map").hint("choose one with --level");
+  WorldGeometry world;
+  Rect bounds;
+  for (const PlacedMap& placed : maps) {
+    const MapGeometry frame = in_file(placed.file, [&] { return frame_of(placed.map); });
+    const Rect grid = placed.map.canvas ? Rect::of(frame.picture)
+                                        : boxes_around(frame.projection, frame.cells).moved(frame.origin);
+    world.corners.push_back(placed.at - frame.image_origin);
+    world.regions.push_back(grid.moved(world.corners.back()));
+    bounds = unite(bounds, world.regions.back());
+  }
+  const Point origin = Point{} - bounds.corner();
+  for (Point& corner : world.corners) corner = corner + origin;
+  for (Rect& region : world.regions) region = region.moved(origin);
+  const Projection square{ProjectionKind::square, maps.front().map.projection.tile};
+  const auto cell_at = [&](Point pixel) { return Rect::at(square.pixel_to_cell(pixel), {1, 1}); };
+  world.frame = {square, unite(cell_at(bounds.corner()), cell_at({bounds.right() - 1, bounds.bottom() - 1})),
+                 bounds.size(), origin, origin};
+  return world;
 }
 
 }  // namespace scanloom

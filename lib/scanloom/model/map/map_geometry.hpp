@@ -17,6 +17,8 @@ struct ResolvedLayer {
   bool visible = true;
   /// The groups that hold it, and last the layer itself.
   std::vector<const Layer*> path = {};
+  /// What follows its name in a report, such as " of level Cave".
+  std::string whose = {};
 };
 
 /// From the bottom. They point into `map`.
@@ -53,5 +55,17 @@ struct MapGeometry {
 
 /// Edges that the map cannot have, and pixels past limits::coordinate, are an Error.
 MapGeometry frame_of(const TileMap& map, MapEdges edges = {});
+
+/// Where the maps of a world lie in its picture, which ends with their grids.
+struct WorldGeometry {
+  /// Square cells of the first map's size, counted from the world's origin.
+  MapGeometry frame;
+  /// For each map: the top-left of its own picture, and the box around its grid.
+  std::vector<Point> corners;
+  std::vector<Rect> regions;
+};
+
+/// There is at least one map. A world can have no edges but its own.
+WorldGeometry geometry_of_world(const std::vector<PlacedMap>& maps, MapEdges edges = {});
 
 }  // namespace scanloom

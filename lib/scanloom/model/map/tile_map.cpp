@@ -1,6 +1,18 @@
 #include "scanloom/model/map/tile_map.hpp"
 
+#include <cmath>
+
+#include "scanloom/base/limits.hpp"
+
 namespace scanloom {
+
+Point nearest_pixel(RealPoint position) {
+  const auto nearest = [](double value) {
+    constexpr double farthest = 4.0 * limits::coordinate;
+    return static_cast<int>(std::floor(std::clamp(value, -farthest, farthest) + 0.5));
+  };
+  return {nearest(position.x), nearest(position.y)};
+}
 
 RealPoint object_to_pixel(const Projection& projection, RealPoint position) {
   if (projection.kind != ProjectionKind::diamond) return position;

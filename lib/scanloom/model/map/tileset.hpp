@@ -3,31 +3,13 @@
 // A tileset as Tiled has it. Paths are as its file spells them: relative to that file.
 
 #include <array>
-#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "scanloom/base/error.hpp"
-#include "scanloom/model/image.hpp"
-#include "scanloom/model/map/properties.hpp"
+#include "scanloom/model/map/layer.hpp"
 
 namespace scanloom {
-
-struct ImageReference {
-  std::string path;
-  /// As declared. Drawing goes by the real image.
-  Size size = {};
-  /// The colour key.
-  std::optional<Rgba> transparent = {};
-  /// The image file itself, when a TMX holds it in place of a path.
-  Bytes embedded = {};
-  /// Once loaded: the path from the current folder, and the picture with its colour key applied.
-  std::string file = {};
-  std::shared_ptr<const Image> pixels = {};
-
-  [[nodiscard]] bool empty() const { return path.empty() && embedded.empty(); }
-};
 
 struct TileFrame {
   int tile = 0;
@@ -47,6 +29,11 @@ struct Tile {
   Properties properties = {};
   /// Why it cannot be drawn, such as a lost image. That stops only what uses it.
   std::optional<Error> fault = {};
+  /// Its weight among the tiles that a brush may choose from.
+  double probability = 1;
+  /// The layer of its collision shapes, or none.
+  std::vector<Layer> collision = {};
+  Extras extras = {};
 };
 
 struct WangColor {
@@ -54,6 +41,9 @@ struct WangColor {
   Rgba color = {};
   /// The tile that stands for it in the editor, or -1.
   int tile = -1;
+  double probability = 1;
+  Properties properties = {};
+  Extras extras = {};
 };
 
 struct WangTile {
@@ -64,13 +54,25 @@ struct WangTile {
 
 enum class WangKind { corner, edge, mixed };
 
-/// What Tiled's terrain brush paints with. We write these, and have no use for reading them.
+/// What Tiled's terrain brush paints with.
 struct WangSet {
   std::string name;
   WangKind kind = WangKind::mixed;
   int tile = -1;
   std::vector<WangColor> colors = {};
   std::vector<WangTile> tiles = {};
+  Properties properties = {};
+  Extras extras = {};
+};
+
+/// How the terrain brush may turn a tileset's tiles.
+struct TileTransforms {
+  bool flip_x = false;
+  bool flip_y = false;
+  bool rotate = false;
+  bool prefer_untransformed = false;
+
+  bool operator==(const TileTransforms&) const = default;
 };
 
 /// The point of a tile object that stands at its position. `unspecified` is the bottom on diamond maps, and
@@ -111,6 +113,12 @@ struct Tileset {
   Properties properties = {};
   /// Why none of its tiles can be drawn.
   std::optional<Error> fault = {};
+  TileTransforms transforms = {};
+  /// In which the editor shows an image collection.
+  int shown_columns = 0;
+  Extras extras = {};
+  /// As Layer::unread.
+  std::optional<Error> unread = {};
 
   /// Moves `offset` out of the tileset and returns it, for its objects' positions to take instead, because
   /// Phaser ignores it for objects. The properties `anchor_dx` and `anchor_dy` then give the way back, in

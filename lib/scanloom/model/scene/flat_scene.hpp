@@ -67,6 +67,8 @@ struct FlatScene {
   std::optional<FlatTexture> texture;
   /// Files; each may be empty.
   std::string map;
+  /// As MapDrawOptions::level.
+  std::string level;
   std::string palette;
   /// An empty viewport is the whole screen.
   FlatCamera camera;

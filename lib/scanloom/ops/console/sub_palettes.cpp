@@ -285,6 +285,7 @@ class PaletteFinder {
     const BlockArt& art = words_.art;
     const std::string& file = art.pictures[art.first_use[blocks.front()].picture].file;
     std::vector<std::string> costly;
+    costly.reserve(blocks.size());
     for (const uint32_t block : blocks)
       costly.push_back(costly.size() < 5 ? fmt::format("{} lacking {}", art.name(art.place_of(block), file),
                                                        counted(lacking(block), "colour"))

@@ -136,7 +136,7 @@ Layer marks_layer(Point start, const std::vector<Point>& goals, const Projection
     layer.objects.push_back({.name = type,
                              .type = type,
                              .at = pixel_to_object(projection, to_real(cell_centre(projection, cell))),
-                             .is_point = true});
+                             .shape = Shape::point});
   };
   mark("start", start);
   for (const Point goal : goals) mark("goal", goal);

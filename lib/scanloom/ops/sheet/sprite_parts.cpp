@@ -6,6 +6,7 @@
 
 #include "scanloom/base/error.hpp"
 #include "scanloom/base/limits.hpp"
+#include "scanloom/base/path.hpp"
 #include "scanloom/base/text.hpp"
 #include "scanloom/model/sheet/slices.hpp"
 #include "scanloom/ops/sheet/cut.hpp"
@@ -50,22 +51,6 @@ Sprite cut_slice(const Sprite& whole, Slice slice, int64_t& pixels) {
   return sprite;
 }
 
-std::string part_file_name(std::string_view name) {
-  std::vector<std::string> pieces;
-  for (const std::string_view piece : split(name, '/')) {
-    std::string& kept = pieces.emplace_back(trim(piece));
-    std::ranges::replace_if(
-        kept,
-        [](char c) {
-          return static_cast<uint8_t>(c) < ' ' ||
-                 std::string_view(R"(\:*?"<>|)").find(c) != std::string_view::npos;
-        },
-        '_');
-    if (kept.find_first_not_of('.') == std::string::npos) kept = std::string("_");
-  }
-  return pieces.empty() ? "_" : join(pieces, "/");
-}
-
 }  // namespace
 
 std::vector<SpritePart> cut_slices(const std::vector<SpritePart>& parts,
@@ -88,7 +73,7 @@ void name_parts_as_files(std::vector<SpritePart>& parts, Diagnostics& warnings) 
   if (parts.size() == 1 && parts[0].name.empty()) return;
   UniqueNames names(UniqueNames::Of::files);
   for (SpritePart& part : parts) {
-    const std::string wanted = part_file_name(part.name);
+    const std::string wanted = safe_file_name(part.name);
     part.name = names.take(wanted);
     if (part.name != wanted)
       warnings.warn(fmt::format(R"(two layers or slices are named "{}", so the later is "{}"; rename one)",

@@ -17,7 +17,7 @@ constexpr int strip_stride = strip_width + 16;
 std::vector<std::vector<const DrawItem*>> items_by_strip(const std::vector<DrawItem>& items, Rect band) {
   std::vector<std::vector<const DrawItem*>> strips((band.w + strip_width - 1) / strip_width);
   for (const DrawItem& item : items) {
-    const Rect part = intersect(item.area, band);
+    const Rect part = item.part_of(band);
     if (part.empty()) continue;
     const int last = (part.right() - 1 - band.x) / strip_width;
     for (int strip = (part.x - band.x) / strip_width; strip <= last; ++strip) strips[strip].push_back(&item);
@@ -60,10 +60,12 @@ class DrawnRows : public RowSource {
     for (const std::vector<const DrawItem*>& strip : items_by_strip(items, area)) {
       const Rect part{area.x + left, area.y, std::min(strip_width, area.w - left), area.h};
       const Canvas canvas{pixels.data(), strip_stride, part, rows.indexed()};
+      left += strip_width;
+      // A band starts as zeros, so the space between a world's maps needs no work.
+      if (strip.empty() && (rows.indexed() ? fill_.r == 0 : fill_ == clear_color)) continue;
       if (!covered_) std::ranges::fill(pixels, fill_);
       for (const DrawItem* item : strip) blit(*item, canvas);
-      store_strip(canvas, rows, left);
-      left += strip_width;
+      store_strip(canvas, rows, part.x - area.x);
     }
     return rows;
   }

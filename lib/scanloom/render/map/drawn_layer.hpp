@@ -3,6 +3,7 @@
 // One layer of a map as draw items, in the pixels of the map's picture.
 
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -30,12 +31,15 @@ class DrawnLayer {
   [[nodiscard]] bool fades() const { return opacity_ < 1 || tint_.a < 255; }
   /// Gives an item the layer's label, tint and opacity, the last times `own_opacity`.
   void apply_layer_style(DrawItem& item, double own_opacity = 1) const;
+  /// Empty for an object with neither a name nor a type.
+  std::string_view label_of(const MapObject& object);
   /// Appends the item if it touches `area`, and on a wrapped map each of its repeats that does.
   void add_repeats(DrawItem item, Rect area, std::vector<DrawItem>& items) const;
 
  private:
   const MapGeometry& frame_;
   std::string label_;
+  std::set<std::string> object_labels_;
   double opacity_;
   Rgba tint_;
 };
@@ -47,5 +51,17 @@ std::unique_ptr<DrawnLayer> drawn_object_layer(const ResolvedLayer& flat, const 
                                                bool by_feet, MapArt& art);
 std::unique_ptr<DrawnLayer> drawn_image_layer(const ResolvedLayer& flat, const MapGeometry& frame,
                                               MapArt& art);
+
+/// The tiles of a layer from LDtk.
+std::unique_ptr<DrawnLayer> drawn_loose_tiles(const ResolvedLayer& flat, const MapGeometry& frame,
+                                              MapArt& art);
+/// The cells of an IntGrid that have no tile, in their values' colours.
+std::unique_ptr<DrawnLayer> drawn_cell_values(const ResolvedLayer& flat, const MapGeometry& frame,
+                                              MapArt& art);
+/// The objects that are no tiles, as outlines.
+std::unique_ptr<DrawnLayer> drawn_shapes(const ResolvedLayer& flat, const MapGeometry& frame, MapArt& art);
+
+/// Appends items like `model`, whose texture is one of MapTextures::solid, that fill `area`.
+void add_fill(DrawItem model, Rect area, std::vector<DrawItem>& items);
 
 }  // namespace scanloom

@@ -26,6 +26,17 @@ class DrawnMap : public View {
   [[nodiscard]] virtual std::vector<const Texture*> textures() const = 0;
   /// Whether it tints or fades anything, and so cannot be drawn with indices.
   [[nodiscard]] virtual bool mixes_colors() const = 0;
+
+  [[nodiscard]] std::unique_ptr<RowSource> draw(Rect area, int64_t time) const override;
+  [[nodiscard]] std::vector<Cause> explain(const Grid<uint8_t>& changed, Point corner,
+                                           int64_t time) const override;
+
+ protected:
+  /// Makes the picture indexed, if these share a palette.
+  void use_indices_of(std::span<const Texture* const> all) { palette_ = shared_palette(all); }
+
+ private:
+  std::optional<Palette> palette_;
 };
 
 }  // namespace scanloom

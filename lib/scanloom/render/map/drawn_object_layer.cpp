@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
 
 #include "scanloom/base/error.hpp"
 #include "scanloom/base/limits.hpp"
 #include "scanloom/model/map/map_tiles.hpp"
 #include "scanloom/render/map/drawn_layer.hpp"
+#include "scanloom/render/map/rect_index.hpp"
 
 namespace scanloom {
 namespace {
@@ -52,21 +52,18 @@ class DrawnObjectLayer : public DrawnLayer {
                           object.opacity.value_or(1),
                           feet,
                           by_feet ? feet : object.at.y,
-                          label_of(object, *flat.layer)});
-      reach_ = unite(reach_, objects_.back().tile.reach());
-      tallest_ = std::max(tallest_, objects_.back().tile.reach().h);
+                          label_of(object)});
     }
     if (flat.layer->top_down) std::ranges::stable_sort(objects_, {}, &Object::depth);
-    for (const Object& object : objects_) by_top_.push_back(&object);
-    std::ranges::sort(by_top_, {}, top_of);
+    std::vector<Rect> boxes;
+    boxes.reserve(objects_.size());
+    for (const Object& object : objects_) boxes.push_back(object.tile.reach());
+    index_ = RectIndex(std::move(boxes));
   }
 
   void add_items(Rect area, int64_t time, std::vector<DrawItem>& items) const override {
-    std::vector<const Object*> near(std::ranges::lower_bound(by_top_, area.y - tallest_, {}, top_of),
-                                    std::ranges::lower_bound(by_top_, area.bottom(), {}, top_of));
-    std::erase_if(near, [&](const Object* object) { return object->tile.reach().bottom() <= area.y; });
-    std::ranges::sort(near);
-    for (const Object* object : near) {
+    for (const uint32_t position : index_.in_rows_of(area)) {
+      const Object* const object = &objects_[position];
       DrawItem item = object->tile.at(time);
       item.feet = object->feet;
       apply_layer_style(item, object->opacity);
@@ -75,7 +72,7 @@ class DrawnObjectLayer : public DrawnLayer {
     }
   }
 
-  [[nodiscard]] Rect reach() const override { return reach_; }
+  [[nodiscard]] Rect reach() const override { return index_.reach(); }
 
   [[nodiscard]] bool mixes_colors() const override {
     return DrawnLayer::mixes_colors() ||
@@ -93,22 +90,9 @@ class DrawnObjectLayer : public DrawnLayer {
     std::string_view label;
   };
 
-  std::string_view label_of(const MapObject& object, const Layer& layer) {
-    if (object.name.empty() && object.type.empty()) return {};
-    const std::string title =
-        object.name.empty() ? "objects of type " + object.type : "object " + object.name;
-    return *labels_.insert(fmt::format("{}, layer {}", title, layer.name)).first;
-  }
-
-  static int top_of(const Object* object) { return object->tile.reach().y; }
-
-  std::set<std::string> labels_;
   /// In drawing order.
   std::vector<Object> objects_;
-  /// With `tallest_`, it finds the objects of a band without a look at the others.
-  std::vector<const Object*> by_top_;
-  int tallest_ = 0;
-  Rect reach_;
+  RectIndex index_;
 };
 
 }  // namespace

@@ -36,9 +36,17 @@ DrawItem PlacedTile::at(int64_t time) const {
   return item;
 }
 
-const Texture& MapArt::texture(const ImageReference& image, Rect area) {
-  const auto [entry, is_new] = textures_.try_emplace({image.pixels.get(), area.x, area.y, area.w, area.h},
-                                                     *image.pixels, area, image.file);
+const Texture& MapTextures::solid(Rgba color) {
+  constexpr Size patch{128, 32};
+  const auto known = solids_.find(color.packed());
+  if (known != solids_.end()) return known->second;
+  return *in_order_.emplace_back(
+      &solids_.try_emplace(color.packed(), filled_image(patch, color), "").first->second);
+}
+
+const Texture& MapTextures::part(const ImageReference& image, Rect area) {
+  const auto [entry, is_new] = parts_.try_emplace({image.pixels.get(), area.x, area.y, area.w, area.h},
+                                                  *image.pixels, area, image.file);
   if (is_new) in_order_.push_back(&entry->second);
   return entry->second;
 }

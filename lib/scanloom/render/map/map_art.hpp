@@ -42,26 +42,42 @@ class PlacedTile {
   Rect solid_;
 };
 
-/// The textures of a loaded map, each made when it is first asked for. The map outlives it.
+/// The textures of a map, or of all the maps of a world, each made when it is first asked for. The pictures
+/// outlive it.
+class MapTextures {
+ public:
+  const Texture& part(const ImageReference& image, Rect area);
+  /// A patch of one colour, for add_fill.
+  const Texture& solid(Rgba color);
+  [[nodiscard]] const std::vector<const Texture*>& all() const { return in_order_; }
+
+ private:
+  std::map<std::tuple<const Image*, int, int, int, int>, Texture> parts_;
+  std::map<uint32_t, Texture> solids_;
+  std::vector<const Texture*> in_order_;
+};
+
+/// The art of a loaded map's tiles. The map outlives it.
 class MapArt {
  public:
-  explicit MapArt(const TileMap& map) : map_(map) {}
+  MapArt(const TileMap& map, std::shared_ptr<MapTextures> textures)
+      : map_(map), textures_(std::move(textures)) {}
 
   /// `gid` is one that the map has. Its flags do not matter.
   const TileArt& tile(Gid gid);
-  const Texture& texture(const ImageReference& image, Rect area);
+  const Texture& texture(const ImageReference& image, Rect area) { return textures_->part(image, area); }
+  MapTextures& shared() { return *textures_; }
 
   /// Of what has been asked for so far.
-  [[nodiscard]] std::vector<const Texture*> textures() const { return in_order_; }
+  [[nodiscard]] std::vector<const Texture*> textures() const { return textures_->all(); }
   [[nodiscard]] Timeline timeline() const;
 
  private:
   const Texture& tile_texture(const Tileset& tileset, int id);
 
   const TileMap& map_;
+  std::shared_ptr<MapTextures> textures_;
   std::map<Gid, TileArt> tiles_;
-  std::map<std::tuple<const Image*, int, int, int, int>, Texture> textures_;
-  std::vector<const Texture*> in_order_;
 };
 
 }  // namespace scanloom

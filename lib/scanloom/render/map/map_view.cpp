@@ -3,70 +3,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
+#include <array>
 
 #include "scanloom/base/limits.hpp"
-#include "scanloom/base/text.hpp"
 #include "scanloom/model/json_values.hpp"
 #include "scanloom/model/map/map_tiles.hpp"
-#include "scanloom/render/draw/draw_list.hpp"
 #include "scanloom/render/map/drawn_layer.hpp"
 
 namespace scanloom {
 namespace {
-
-bool is_among_names(std::string_view name, const std::vector<std::string>& names) {
-  return std::ranges::any_of(names,
-                             [&](const std::string& other) { return equal_ignoring_case(name, other); });
-}
-
-bool is_layer_named(const ResolvedLayer& flat, const std::vector<std::string>& names) {
-  return std::ranges::any_of(flat.path,
-                             [&](const Layer* layer) { return is_among_names(layer->name, names); });
-}
-
-bool is_layer_drawn(const ResolvedLayer& flat, const MapDrawOptions& look) {
-  const LayerKind kind = flat.layer->kind;
-  if (kind == LayerKind::tiles     ? look.hide_tile_layers
-      : kind == LayerKind::objects ? look.hide_object_layers
-                                   : look.hide_image_layers)
-    return false;
-  if (is_layer_named(flat, look.hidden) || (!look.shown.empty() && !is_layer_named(flat, look.shown)))
-    return false;
-  return flat.visible || look.ignore_visibility;
-}
-
-void hide_unwanted_objects(TileMap& map, const MapDrawOptions& look) {
-  for_each_layer(map.layers, [&](Layer& layer) {
-    for (MapObject& object : layer.objects) {
-      if (is_among_names(object.name, look.hidden_objects) ||
-          (!look.shown_objects.empty() && !is_among_names(object.name, look.shown_objects)))
-        object.visible = false;
-    }
-  });
-}
-
-void warn_of_unknown_names(const TileMap& map, const MapDrawOptions& look, Diagnostics& warnings) {
-  std::vector<std::string_view> layers;
-  std::set<std::string_view> objects;
-  for_each_layer(map.layers, [&](const Layer& layer) {
-    layers.push_back(layer.name);
-    for (const MapObject& object : layer.objects) objects.insert(object.name);
-  });
-  const auto warn = [&](std::string_view what, const std::vector<std::string>& names,
-                        const std::vector<std::string_view>& known) {
-    for (const std::string& name : names) {
-      if (std::ranges::none_of(known,
-                               [&](std::string_view other) { return equal_ignoring_case(name, other); }))
-        warnings.warn(fmt::format("no {} is named \"{}\"; {}", what, name,
-                                  known.empty() ? "none has a name" : suggest(name, known)));
-    }
-  };
-  objects.erase("");
-  for (const auto* names : {&look.hidden, &look.shown}) warn("layer", *names, layers);
-  for (const auto* names : {&look.hidden_objects, &look.shown_objects})
-    warn("object", *names, {objects.begin(), objects.end()});
-}
 
 void warn_of_blend_modes(const ResolvedLayer& flat, Diagnostics& warnings) {
   for (const Layer* layer : flat.path) {
@@ -87,31 +32,29 @@ bool can_take_sprites(const Layer& layer, const TileMap& map) {
   return !feet.empty() && (layer.top_down || std::ranges::is_sorted(feet));
 }
 
-/// Indexed when the tiles share a palette, and it has or can be given a clear entry where one is needed.
-Backdrop map_backdrop(std::optional<Palette> palette, bool covered) {
-  if (!palette || covered) return {clear_color, covered, std::move(palette)};
-  const int index = palette->transparent_index().value_or(palette->size());
-  if (index == limits::palette_colors) return {};
-  if (index == palette->size()) palette->colors.push_back(clear_color);
-  return {clear_color, false, std::move(palette), static_cast<uint8_t>(index)};
-}
-
 class MapView : public DrawnMap {
  public:
-  MapView(TileMap map, const MapDrawOptions& look, Diagnostics& warnings)
-      : map_(std::move(map)), frame_(frame_of(map_, look.edges)), art_(map_) {
+  MapView(TileMap map, const MapDrawOptions& look, const std::string& whose,
+          std::shared_ptr<MapTextures> textures, Diagnostics& warnings)
+      : map_(std::move(map)),
+        frame_(frame_of(map_, look.edges)),
+        art_(map_, std::move(textures)),
+        background_label_("the background" + whose) {
+    if (is_background_drawn(map_, look)) background_ = &art_.shared().solid(*map_.background);
     std::vector<ResolvedLayer> flats = resolved_layers(map_);
     std::erase_if(flats, [&](const ResolvedLayer& flat) { return !is_layer_drawn(flat, look); });
     const auto host = std::find_if(flats.rbegin(), flats.rend(), [&](const ResolvedLayer& flat) {
       return can_take_sprites(*flat.layer, map_);
     });
-    for (const ResolvedLayer& flat : flats) {
+    for (ResolvedLayer& flat : flats) {
+      flat.whose = whose;
       warn_of_blend_modes(flat, warnings);
       const bool hosts = look.takes_sprites && host != flats.rend() && &flat == &*host;
       add_layer(flat, hosts);
       if (hosts) sprite_layer_ = layers_.back().get();
+      if (look.show_shapes) add_editor_marks(flat);
     }
-    if (!MapView::mixes_colors()) palette_ = shared_palette(art_.textures());
+    if (whose.empty() && !MapView::mixes_colors()) use_indices_of(art_.textures());
   }
 
   [[nodiscard]] const MapGeometry& frame() const override { return frame_; }
@@ -119,16 +62,17 @@ class MapView : public DrawnMap {
   [[nodiscard]] Timeline timeline() const override { return art_.timeline(); }
   [[nodiscard]] std::vector<const Texture*> textures() const override { return art_.textures(); }
 
-  [[nodiscard]] std::unique_ptr<RowSource> draw(Rect area, int64_t time) const override {
-    return draw_rows(list_at(time), area, map_backdrop(palette_, covers(area)));
-  }
-
   [[nodiscard]] std::vector<DrawItem> items(Rect area, int64_t time,
                                             std::span<const DrawItem> sprites) const override {
     std::vector<DrawItem> list;
+    if (map_.canvas) area = intersect(area, bounds());
+    if (background_ != nullptr) add_fill({.texture = background_, .label = background_label_}, area, list);
     for (const auto& layer : layers_) {
       const ptrdiff_t first = std::ssize(list);
-      layer->add_items(area, time, list);
+      if (!area.empty()) layer->add_items(area, time, list);
+      if (map_.canvas) {
+        for (DrawItem& item : std::span(list).subspan(first)) item.clip = item.part_of(area);
+      }
       if (layer.get() != sprite_layer_) continue;
       list.insert(list.end(), sprites.begin(), sprites.end());
       std::ranges::stable_sort(list.begin() + first, list.end(), {}, &DrawItem::feet);
@@ -138,12 +82,15 @@ class MapView : public DrawnMap {
   }
 
   [[nodiscard]] Rect reach(int64_t /*time*/) const override {
+    if (map_.canvas) return bounds();
     Rect all;
     for (const auto& layer : layers_) all = unite(all, layer->reach());
     return frame_.period > 0 ? Rect{0, all.y, frame_.period, all.h} : all;
   }
 
   [[nodiscard]] bool covers(Rect area) const override {
+    if (map_.canvas && !bounds().contains(area)) return false;
+    if (background_ != nullptr && background_->alpha_kind() == AlphaKind::opaque) return true;
     return std::ranges::any_of(layers_, [&](const auto& layer) { return layer->covers(area); });
   }
 
@@ -158,14 +105,11 @@ class MapView : public DrawnMap {
                                                {"properties", to_json(map_.properties)}})}});
   }
 
-  [[nodiscard]] std::vector<Cause> explain(const Grid<uint8_t>& changed, Point corner,
-                                           int64_t time) const override {
-    return explain_pixels(list_at(time), changed, corner);
-  }
-
  private:
   void add_layer(const ResolvedLayer& flat, bool hosts_sprites) {
-    if (flat.layer->kind == LayerKind::tiles) {
+    if (flat.layer->grid > 0) {
+      layers_.push_back(drawn_loose_tiles(flat, frame_, art_));
+    } else if (flat.layer->kind == LayerKind::tiles) {
       layers_.push_back(drawn_tile_layer(flat, frame_, map_.order, art_));
     } else if (flat.layer->kind == LayerKind::objects) {
       layers_.push_back(drawn_object_layer(flat, frame_, hosts_sprites, art_));
@@ -174,29 +118,31 @@ class MapView : public DrawnMap {
     }
   }
 
-  [[nodiscard]] DrawList list_at(int64_t time) const {
-    return [this, time](Rect area) { return items(area, time, {}); };
+  void add_editor_marks(const ResolvedLayer& flat) {
+    if (!flat.layer->objects.empty()) layers_.push_back(drawn_shapes(flat, frame_, art_));
+    if (flat.layer->values.size().area() > 0) layers_.push_back(drawn_cell_values(flat, frame_, art_));
   }
 
   TileMap map_;
   MapGeometry frame_;
   MapArt art_;
+  std::string background_label_;
+  const Texture* background_ = nullptr;
   std::vector<std::unique_ptr<DrawnLayer>> layers_;
   const DrawnLayer* sprite_layer_ = nullptr;
-  std::optional<Palette> palette_;
 };
 
 }  // namespace
 
-bool MapDrawOptions::chooses_parts() const {
-  return hidden.size() + shown.size() + hidden_objects.size() + shown_objects.size() > 0 ||
-         hide_tile_layers || hide_object_layers || hide_image_layers || ignore_visibility;
+std::unique_ptr<DrawnMap> view_within_world(TileMap map, const MapDrawOptions& look, const std::string& whose,
+                                            std::shared_ptr<MapTextures> textures, Diagnostics& warnings) {
+  hide_unwanted_objects(map, look);
+  return std::make_unique<MapView>(std::move(map), look, whose, std::move(textures), warnings);
 }
 
 std::unique_ptr<DrawnMap> map_view(TileMap map, const MapDrawOptions& look, Diagnostics& warnings) {
-  warn_of_unknown_names(map, look, warnings);
-  hide_unwanted_objects(map, look);
-  return std::make_unique<MapView>(std::move(map), look, warnings);
+  warn_of_unknown_names(std::array<const TileMap*, 1>{&map}, look, warnings);
+  return view_within_world(std::move(map), look, "", std::make_shared<MapTextures>(), warnings);
 }
 
 }  // namespace scanloom

@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-#include "scanloom/base/limits.hpp"
 #include "scanloom/base/trigonometry.hpp"
 
 namespace scanloom {
@@ -14,13 +13,6 @@ struct TilePose {
   RealPoint across;
   RealPoint down;
 };
-
-RealPoint turned_by(RealPoint p, double degrees) {
-  if (degrees == 0) return p;
-  const double c = cos_degrees(degrees);
-  const double s = sin_degrees(degrees);
-  return {p.x * c - p.y * s, p.x * s + p.y * c};
-}
 
 TilePose pose_of_tile(Size texels, const Tileset& tileset, const TilePlacement& placement) {
   const RealPoint size = placement.size;
@@ -82,12 +74,11 @@ Warp warp_of_pose(const TilePose& pose, Size texels, Point corner) {
 
 }  // namespace
 
-Point nearest_pixel(RealPoint position) {
-  const auto nearest = [](double value) {
-    constexpr double farthest = 4.0 * limits::coordinate;
-    return static_cast<int>(std::floor(std::clamp(value, -farthest, farthest) + 0.5));
-  };
-  return {nearest(position.x), nearest(position.y)};
+RealPoint turned_by(RealPoint p, double degrees) {
+  if (degrees == 0) return p;
+  const double c = cos_degrees(degrees);
+  const double s = sin_degrees(degrees);
+  return {p.x * c - p.y * s, p.x * s + p.y * c};
 }
 
 DrawItem place_tile(const Texture& texture, const Tileset& tileset, const TilePlacement& placement) {

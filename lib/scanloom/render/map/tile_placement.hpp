@@ -20,8 +20,8 @@ struct TilePlacement {
   RealPoint pivot = {};
 };
 
-/// Rounds half up.
-Point nearest_pixel(RealPoint position);
+/// Clockwise on the screen, about (0,0).
+RealPoint turned_by(RealPoint p, double degrees);
 
 /// An item with its texture, area, flips and warp set. The area is empty when no pixel is drawn.
 DrawItem place_tile(const Texture& texture, const Tileset& tileset, const TilePlacement& placement);

@@ -181,4 +181,8 @@ Cells read_tiled_cells(const TiledNode& layer, const TileMap& map, int64_t& tota
   return read_cell_block(*data, coding, area);
 }
 
+Rect read_tiled_layer_area(const TiledNode& layer, Size map) {
+  return cell_block_area(layer, map);
+}
+
 }  // namespace scanloom

@@ -2,26 +2,85 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cmath>
+
 namespace scanloom {
 namespace {
 
-std::string tiled_property_type(const Property& property) {
-  if (!property.type.empty()) return property.type;
-  if (property.value.get_if<bool>() != nullptr) return "bool";
-  if (property.value.get_if<int64_t>() != nullptr) return "int";
-  if (property.value.get_if<double>() != nullptr) return "float";
-  return property.value.get_if<Json::Object>() != nullptr ? "class" : "string";
+bool is_list_property(const Property& property) {
+  return property.value.get_if<Json::Array>() != nullptr;
 }
 
-/// Tiled 1.8 has no lists, so an array is written as its JSON text.
-void add_property_value(TiledElement& element, const Json& value, TiledDialect dialect) {
-  if (const auto* members = value.get_if<Json::Object>(); members != nullptr && dialect.xml) {
-    for (const Json::Member& member : *members) dialect.add_properties(element, {{member.key, member.value}});
-  } else if (value.get_if<Json::Array>() != nullptr || value.is_null() ||
-             (dialect.xml && value.get_if<bool>() != nullptr)) {
-    element.set("value", value.dump_line());
+void fill_xml_property(TiledElement& element, const Property& property) {
+  element.set("type", type_of(property));
+  if (!property.custom_type.empty()) element.set("propertytype", property.custom_type);
+  for (const Property& member : members_of(property)) {
+    TiledElement inner = is_list_property(property)
+                             ? TiledElement{"item"}
+                             : TiledElement{"property", "", true, "properties", {{"name", member.name}}};
+    fill_xml_property(inner, member);
+    element.add(std::move(inner));
+  }
+  if (is_list_property(property) || property.value.get_if<Json::Object>() != nullptr ||
+      property.value.is_null())
+    return;
+  element.set("value",
+              property.value.get_if<bool>() != nullptr ? Json(property.value.dump_line()) : property.value);
+}
+
+/// `type`, `propertytype`, and the same for those members of a class whose values do not show them.
+Json json_property_types(const Property& property) {
+  Json types = Json::object({{"type", type_of(property)}});
+  if (!property.custom_type.empty()) types.add("propertytype", property.custom_type);
+  Json of_members = Json::object();
+  for (size_t i = 0; i < property.members.size() && !is_list_property(property); ++i) {
+    const Property& member = property.members[i];
+    Json own = json_property_types(member);
+    if (own.get_if<Json::Object>()->size() > 1 || type_of(member) != type_of({"", member.value}))
+      of_members.set(member.name, std::move(own));
+  }
+  if (!of_members.get_if<Json::Object>()->empty())
+    types.add(tiled_names::member_types, std::move(of_members));
+  return types;
+}
+
+Json json_property_value(const Property& property) {
+  if (property.value.is_null()) return "";
+  if (!is_list_property(property) && property.value.get_if<Json::Object>() == nullptr) return property.value;
+  Json value = is_list_property(property) ? Json::array() : Json::object();
+  for (const Property& member : members_of(property)) {
+    if (is_list_property(property)) {
+      Json item = json_property_types(member);
+      item.add("value", json_property_value(member));
+      value.push(std::move(item));
+    } else {
+      value.set(member.name, json_property_value(member));
+    }
+  }
+  return value;
+}
+
+void add_xml_extra(TiledElement& parent, const std::string& key, const Json& value) {
+  const auto is_name_letter = [](unsigned char c) {
+    return c >= 128 || std::isalnum(c) != 0 || c == '_' || c == '-' || c == '.' || c == ':';
+  };
+  if (key.empty() || !std::ranges::all_of(key, is_name_letter) ||
+      std::string_view("0123456789-.").find(key[0]) != std::string_view::npos)
+    throw Error(fmt::format("the key {} is no name in XML", Json(key).dump_line()))
+        .hint("remove it, or write JSON");
+  const auto* const items = value.get_if<Json::Array>();
+  if (items != nullptr && !items->empty() && items->front().get_if<Json::Object>() != nullptr) {
+    for (const Json& item : *items) add_xml_extra(parent, key, item);
+  } else if (const auto* const members = value.get_if<Json::Object>()) {
+    TiledElement child{key};
+    for (const Json::Member& member : *members) {
+      const auto* const content = member.key == key ? member.value.get_if<std::string>() : nullptr;
+      content != nullptr ? void(child.data = *content) : add_xml_extra(child, member.key, member.value);
+    }
+    parent.add(std::move(child));
   } else {
-    element.set("value", value);
+    parent.set(key, value);
   }
 }
 
@@ -47,11 +106,20 @@ void TiledDialect::add_properties(TiledElement& parent, const Properties& proper
   for (const Property& property : properties) {
     TiledElement element{"property", "properties", true, "properties"};
     element.set("name", property.name);
-    element.set("type", tiled_property_type(property));
-    if (!property.custom_type.empty()) element.set("propertytype", property.custom_type);
-    add_property_value(element, property.value, *this);
+    if (xml) {
+      fill_xml_property(element, property);
+    } else {
+      const Json types = json_property_types(property);
+      for (const Json::Member& member : *types.get_if<Json::Object>()) element.set(member.key, member.value);
+      element.set("value", json_property_value(property));
+    }
     parent.add(std::move(element));
   }
+}
+
+void TiledDialect::add_extras(TiledElement& parent, const Extras& extras) const {
+  for (const Json::Member& extra : extras)
+    xml ? add_xml_extra(parent, extra.key, extra.value) : parent.set(extra.key, extra.value);
 }
 
 void TiledDialect::add_image(TiledElement& parent, const ImageReference& image) const {
@@ -64,6 +132,10 @@ void TiledDialect::add_image(TiledElement& parent, const ImageReference& image) 
                color_text(image.transparent->with_alpha(255)).substr(xml ? 1 : 0));
   }
   if (image.size.area() > 0) set_tiled_size(holder, xml ? "" : "image", image.size);
+}
+
+Json tiled_number(double value) {
+  return value == std::floor(value) ? Json(static_cast<int64_t>(value)) : Json(value);
 }
 
 std::string tiled_color_text(Rgba color) {

@@ -1,7 +1,7 @@
 #pragma once
 
 // What the writers of maps and of tilesets share. They write version 1.8 of Tiled's formats, which Tiled's
-// manual gives as "TMX Map Format" and "JSON Map Format".
+// manual gives as "TMX Map Format" and "JSON Map Format", and whatever a map has of later versions.
 
 #include "scanloom/formats/map/tiled/tiled_element.hpp"
 #include "scanloom/formats/map/tiled/tiled_names.hpp"
@@ -21,6 +21,11 @@ struct TiledDialect {
   void start_lists(TiledElement& element, std::initializer_list<const char*> keys) const;
   void add_properties(TiledElement& parent, const Properties& properties) const;
   void add_image(TiledElement& parent, const ImageReference& image) const;
+  /// The element points into `extras`.
+  void add_extras(TiledElement& parent, const Extras& extras) const;
+  /// All of a layer but its cells, objects and members. An id of 0 is left out.
+  [[nodiscard]] TiledElement layer(const Layer& layer, int id) const;
+  [[nodiscard]] TiledElement object(const MapObject& object, int id) const;
 };
 
 template <typename Enum>
@@ -28,6 +33,8 @@ std::string_view tiled_name(const tiled_names::Names& names, Enum value) {
   return names.at(static_cast<size_t>(value));
 }
 
+/// Whole numbers are written without a fraction, for engines that read them as integers.
+Json tiled_number(double value);
 /// Tiled puts alpha first.
 std::string tiled_color_text(Rgba color);
 /// Sets `width` and `height`, each after `prefix`.

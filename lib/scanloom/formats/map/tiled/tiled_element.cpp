@@ -37,7 +37,8 @@ void append_xml_element(pugi::xml_node parent, const TiledElement& element) {
   for (const Json::Member& attribute : element.attributes) {
     node.append_attribute(attribute.key.c_str()) = xml_attribute_text(attribute.value).c_str();
   }
-  if (!element.data.empty()) node.text() = element.data.c_str();
+  if (!element.data.empty())
+    node.text() = (element.tag == "data" ? element.data : xml_attribute_text(element.data)).c_str();
   for (const TiledElement& child : element.children) append_xml_element(node, child);
 }
 

@@ -1,11 +1,12 @@
 // TMX and TMJ maps and object templates, as Tiled's manual gives them in "TMX Map Format" and "JSON Map
-// Format". Tiled adds attributes with every release, so unknown ones are passed over.
+// Format". Tiled adds attributes with every release, so unknown ones are kept as they are.
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
 
+#include "scanloom/base/faults.hpp"
 #include "scanloom/base/limits.hpp"
 #include "scanloom/formats/map/tiled/tiled_names.hpp"
 #include "scanloom/formats/map/tiled/tiled_parts.hpp"
@@ -14,25 +15,6 @@
 
 namespace scanloom {
 namespace {
-
-RealPoint tiled_pair(const TiledNode& node, const char* x, const char* y, double most = limits::coordinate) {
-  return {node.number(x, -most, most).value_or(0), node.number(y, -most, most).value_or(0)};
-}
-
-MapObject read_tiled_object(const TiledNode& node) {
-  constexpr double most_rotation = 1e9;
-  MapObject object{node.integer_or("id", 0, INT32_MIN, INT32_MAX), node.text("name"), read_tiled_type(node),
-                   tiled_pair(node, "x", "y")};
-  object.gid = node.unsigned_or_zero("gid");
-  if (node.has("width") || node.has("height")) object.size = tiled_pair(node, "width", "height");
-  object.rotation = node.number("rotation", -most_rotation, most_rotation);
-  object.visible = node.flag("visible");
-  object.opacity = node.number("opacity", 0, 1);
-  object.is_point = node.is_xml() ? node.child("point").has_value() : node.flag("point").value_or(false);
-  object.template_path = node.text("template");
-  object.properties = read_tiled_properties(node);
-  return object;
-}
 
 /// Nothing for the other children of a map or group in XML.
 std::optional<LayerKind> tiled_layer_kind(const TiledNode& node) {
@@ -43,51 +25,20 @@ std::optional<LayerKind> tiled_layer_kind(const TiledNode& node) {
   return static_cast<LayerKind>(found - types.begin());
 }
 
-Layer read_layer_look(const TiledNode& node, LayerKind kind, Diagnostics& warnings) {
-  Layer layer{kind, node.text("name")};
-  layer.visible = node.flag("visible").value_or(true);
-  layer.opacity = node.number("opacity", 0, 1).value_or(1);
-  if (const std::string tint = node.text("tintcolor"); tint.starts_with('#')) {
-    layer.tint = *node.color("tintcolor");
-  } else if (!tint.empty()) {
-    warnings.warn(fmt::format("{}: the tint \"{}\" is ignored; write it as #rrggbb or #aarrggbb",
-                              layer_name(layer), tint));
-  }
-  // Before Tiled 0.15 an image layer's x and y were its offset.
-  const bool old_offset = kind == LayerKind::image && !node.has("offsetx") && !node.has("offsety");
-  layer.offset = old_offset ? tiled_pair(node, "x", "y") : tiled_pair(node, "offsetx", "offsety");
-  if (node.text("mode") != "normal") layer.blend_mode = node.text("mode");
-  layer.properties = read_tiled_properties(node);
-  return layer;
-}
-
-void read_layer_content(const TiledNode& node, const TileMap& map, int64_t& total_cells, Layer& layer) {
-  if (layer.kind == LayerKind::tiles) {
-    layer.cells = read_tiled_cells(node, map, total_cells);
-  } else if (layer.kind == LayerKind::objects) {
-    layer.top_down = node.choice("draworder", {"topdown", "index"}) == 0;
-    for (const TiledNode& object : node.children("objects", "object"))
-      layer.objects.push_back(read_tiled_object(object));
-  } else if (layer.kind == LayerKind::image) {
-    layer.image = read_tiled_image(node);
-    layer.repeat_x = node.flag("repeatx").value_or(false);
-    layer.repeat_y = node.flag("repeaty").value_or(false);
-  }
-}
-
 std::vector<Layer> read_tiled_layers(const TiledNode& parent, const TileMap& map, int64_t& total_cells,
                                      Diagnostics& warnings) {
   std::vector<Layer> layers;
   for (const TiledNode& node : parent.children("layers", "")) {
     const std::optional<LayerKind> kind = tiled_layer_kind(node);
     if (!kind) continue;
-    Layer& layer = layers.emplace_back(read_layer_look(node, *kind, warnings));
+    Layer& layer = layers.emplace_back(read_tiled_layer(node, *kind, warnings));
     if (kind == LayerKind::group) layer.layers = read_tiled_layers(node, map, total_cells, warnings);
-    try {
-      read_layer_content(node, map, total_cells, layer);
-    } catch (const Error& error) {
-      throw error.at(layer_name(layer));
-    }
+    if (kind != LayerKind::tiles) continue;
+    layer.cells = at_place(layer_name(layer), [&] { return read_tiled_cells(node, map, total_cells); });
+    keeping_fault(layer.unread, [&] {
+      const Rect area = map.infinite ? Rect::of(map.size) : read_tiled_layer_area(node, map.size);
+      if (area != Rect::of(map.size)) layer.area = area;
+    });
   }
   return layers;
 }
@@ -124,6 +75,24 @@ void take_slide_property(TileMap& map) {
   map.properties.erase(marker);
 }
 
+/// A value here that cannot be read stays among the extras, as it is.
+void read_editor_state(const TiledNode& root, TileMap& map) {
+  std::string known =
+      "type version tiledversion orientation renderorder width height tilewidth tileheight infinite "
+      "staggeraxis "
+      "staggerindex hexsidelength nextlayerid nextobjectid properties propertytypes tilesets tileset layers "
+      "layer "
+      "objectgroup imagelayer group";
+  std::optional<Error> harmless;
+  keeping_fault(harmless, [&] {
+    map.background = root.color("backgroundcolor");
+    known += " backgroundcolor";
+  });
+  keeping_fault(harmless, [&] { map.next_layer_id = root.integer_or("nextlayerid", 1, 1, INT32_MAX); });
+  keeping_fault(harmless, [&] { map.next_object_id = root.integer_or("nextobjectid", 1, 1, INT32_MAX); });
+  map.extras = root.others(known);
+}
+
 TileMap read_map_node(const TiledNode& root, Diagnostics& warnings) {
   check_tiled_root(root, "map");
   TileMap map{read_tiled_projection(root), {}, root.flag("infinite").value_or(false)};
@@ -134,6 +103,7 @@ TileMap read_map_node(const TiledNode& root, Diagnostics& warnings) {
   map.order = static_cast<RenderOrder>(root.choice("renderorder", tiled_names::render_orders()));
   map.properties = read_tiled_properties(root);
   take_slide_property(map);
+  read_editor_state(root, map);
   for (const TiledNode& node : root.children("tilesets", "tileset"))
     map.tilesets.push_back(read_listed_tileset(node));
   std::ranges::stable_sort(map.tilesets, {}, &MapTileset::first_gid);
@@ -163,7 +133,8 @@ ObjectTemplate decode_tiled_template(ByteView bytes) {
   check_tiled_root(root, "template");
   const std::optional<TiledNode> object = root.child("object");
   if (!object) throw Error("the template has no object");
-  ObjectTemplate read{read_tiled_object(*object)};
+  std::optional<Error> only_its_outline;
+  ObjectTemplate read{read_tiled_object(*object, only_its_outline)};
   if (!read.object.template_path.empty()) {
     throw object->placed(Error("a template's object cannot have a template of its own, and this has " +
                                read.object.template_path));

@@ -30,6 +30,14 @@ inline Names layer_types() {
   return {"tilelayer", "objectgroup", "imagelayer", "group"};
 }
 
+/// A box has no name in a file.
+inline Names shapes() {
+  return {"box", "point", "ellipse", "capsule", "polygon", "polyline", "text"};
+}
+
+/// Tiled's JSON gives no types for the members of a class, so we add them under this key, which Tiled skips.
+constexpr const char* member_types = "scanloom.members";
+
 inline Names wang_kinds() {
   return {"corner", "edge", "mixed"};
 }

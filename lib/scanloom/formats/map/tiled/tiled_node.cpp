@@ -57,11 +57,51 @@ Json xml_outline(pugi::xml_node element) {
   Json children = Json::array();
   for (const pugi::xml_node& child : element.children()) {
     if (element.name() == std::string_view("layer") && is_about_storage(child.name())) continue;
+    if (child.type() != pugi::node_element && trim(child.value()).empty()) continue;
     children.push(child.type() == pugi::node_element ? Json::object({{child.name(), xml_outline(child)}})
                                                      : Json(child.value()));
   }
   if (kept.find("children") == nullptr) kept.add("children", std::move(children));
   return kept;
+}
+
+bool is_among_words(std::string_view word, std::string_view words) {
+  for (size_t at = words.find(word); at != std::string_view::npos && !word.empty();
+       at = words.find(word, at + 1)) {
+    const size_t end = at + word.size();
+    if ((at == 0 || words[at - 1] == ' ') && (end == words.size() || words[end] == ' ')) return true;
+  }
+  return false;
+}
+
+/// The value as Tiled's JSON has it.
+Json typed_xml_attribute(std::string_view name, const char* text) {
+  if (is_among_words(name, "class name fontfamily color backgroundcolor target format")) return text;
+  Json value = text_as_number(text);
+  const auto* const whole = value.get_if<int64_t>();
+  const bool is_flag = is_among_words(name, "locked wrap bold italic underline strikeout kerning");
+  return is_flag && whole != nullptr ? Json(*whole != 0) : value;
+}
+
+/// An element's content goes under its own name, as a text's does in Tiled's JSON.
+Extras xml_extras(pugi::xml_node element, std::string_view known) {
+  Json record = Json::object();
+  for (const pugi::xml_attribute& attribute : element.attributes()) {
+    if (!is_among_words(attribute.name(), known))
+      record.set(attribute.name(), typed_xml_attribute(attribute.name(), attribute.value()));
+  }
+  for (const pugi::xml_node& child : element.children()) {
+    if (child.type() != pugi::node_element || is_among_words(child.name(), known)) continue;
+    Json inner = Json::object();
+    for (Json::Member& member : xml_extras(child, ""))
+      inner.add(std::move(member.key), std::move(member.value));
+    if (child.name() == std::string_view("text") || !trim(child.child_value()).empty())
+      inner.set(child.name(), child.child_value());
+    Json* const earlier = record.find(child.name());
+    if (earlier != nullptr && earlier->get_if<Json::Array>() == nullptr) *earlier = Json::array({*earlier});
+    earlier != nullptr ? earlier->push(std::move(inner)) : record.add(child.name(), std::move(inner));
+  }
+  return *record.get_if<Json::Object>();
 }
 
 struct XmlDepthCheck : pugi::xml_tree_walker {
@@ -85,7 +125,8 @@ TiledDocument::TiledDocument(ByteView bytes) {
     return;
   }
   text_ = file_text(bytes);
-  const pugi::xml_parse_result result = xml_.load_buffer(text_.data(), text_.size());
+  const pugi::xml_parse_result result =
+      xml_.load_buffer(text_.data(), text_.size(), pugi::parse_default | pugi::parse_ws_pcdata_single);
   if (!result) {
     throw Error(fmt::format("not valid XML: {}", lower_case(result.description())))
         .at(xml_line_at(text_, result.offset));
@@ -148,6 +189,16 @@ std::vector<TiledNode> TiledNode::children(Name key, std::string_view tag) const
 
 std::vector<TiledNode> TiledNode::wrapped_children(Name key, std::string_view tag) const {
   return is_xml() ? TiledNode(element_.child(key), text_).children(key, tag) : children(key, tag);
+}
+
+Extras TiledNode::others(std::string_view known) const {
+  if (is_xml()) return xml_extras(element_, known);
+  Extras extras;
+  if (!object_->is_object()) return extras;
+  for (const Json::Member& member : *object_->value().get_if<Json::Object>()) {
+    if (!is_among_words(member.key, known) && !member.value.is_null()) extras.push_back(member);
+  }
+  return extras;
 }
 
 Json TiledNode::attribute(Name name) const {

@@ -10,6 +10,7 @@
 
 #include "scanloom/base/json_field.hpp"
 #include "scanloom/model/color.hpp"
+#include "scanloom/model/map/properties.hpp"
 
 namespace scanloom {
 
@@ -48,6 +49,9 @@ class TiledNode {
   [[nodiscard]] size_t choice(Name name, const std::vector<std::string_view>& names) const;
   /// Tiled's `#rrggbb` or `#aarrggbb`.
   [[nodiscard]] std::optional<Rgba> color(Name name) const;
+
+  /// Its attributes and children but those named in `known`, which is one word after another between spaces.
+  [[nodiscard]] Extras others(std::string_view known) const;
 
   /// `error`, placed at this node.
   [[nodiscard]] Error placed(const Error& error) const;

@@ -8,8 +8,17 @@ TiledElement tiled_tile_element(const Tile& tile, TiledDialect dialect) {
   element.set("id", tile.id);
   if (!tile.type.empty()) element.set("type", tile.type);
   if (!tile.area.empty()) set_tiled_rect(element, tile.area);
+  if (tile.probability != 1) element.set("probability", tiled_number(tile.probability));
+  dialect.add_extras(element, tile.extras);
   dialect.add_properties(element, tile.properties);
   dialect.add_image(element, tile.image);
+  for (const Layer& layer : tile.collision) {
+    TiledElement shapes = dialect.layer(layer, layer.id);
+    shapes.key = "objectgroup";
+    shapes.listed = false;
+    for (const MapObject& object : layer.objects) shapes.add(dialect.object(object, object.id));
+    element.add(std::move(shapes));
+  }
   for (const TileFrame& frame : tile.animation) {
     element.add(
         {"frame", "animation", true, "animation", {{"tileid", frame.tile}, {"duration", frame.duration}}});
@@ -30,7 +39,9 @@ TiledElement tiled_wang_element(const WangSet& set, TiledDialect dialect) {
                  {{"name", color.name},
                   {"color", tiled_color_text(color.color)},
                   {"tile", color.tile},
-                  {"probability", 1}}});
+                  {"probability", tiled_number(color.probability)}}});
+    dialect.add_extras(element.children.back(), color.extras);
+    dialect.add_properties(element.children.back(), color.properties);
   }
   for (const WangTile& tile : set.tiles) {
     element.add({"wangtile",
@@ -39,6 +50,8 @@ TiledElement tiled_wang_element(const WangSet& set, TiledDialect dialect) {
                  {},
                  {{"tileid", tile.tile}, {"wangid", Json::array_of(tile.colors)}}});
   }
+  dialect.add_extras(element, set.extras);
+  dialect.add_properties(element, set.properties);
   return element;
 }
 
@@ -51,7 +64,7 @@ void add_tiled_tileset(TiledElement& element, const Tileset& tileset, TiledDiale
   element.set("spacing", tileset.spacing);
   element.set("margin", tileset.margin);
   element.set("tilecount", collection ? std::ssize(tileset.tiles) : tileset.id_count());
-  element.set("columns", collection ? 0 : tileset.grid_in(tileset.image.size).w);
+  element.set("columns", collection ? tileset.shown_columns : tileset.grid_in(tileset.image.size).w);
   if (tileset.alignment != Alignment::unspecified)
     element.set("objectalignment", tiled_name(tiled_names::alignments(), tileset.alignment));
   if (tileset.fits_grid) element.set("tilerendersize", "grid");
@@ -62,6 +75,17 @@ void add_tiled_tileset(TiledElement& element, const Tileset& tileset, TiledDiale
     element.add(
         {"grid", "grid", false, {}, {{"orientation", "isometric"}, {"width", grid->w}, {"height", grid->h}}});
   }
+  if (const TileTransforms allowed = tileset.transforms; allowed != TileTransforms{}) {
+    element.add({"transformations",
+                 "transformations",
+                 false,
+                 {},
+                 {{"hflip", allowed.flip_x},
+                  {"vflip", allowed.flip_y},
+                  {"rotate", allowed.rotate},
+                  {"preferuntransformed", allowed.prefer_untransformed}}});
+  }
+  dialect.add_extras(element, tileset.extras);
   dialect.add_properties(element, tileset.properties);
   dialect.add_image(element, tileset.image);
   for (const Tile& tile : tileset.tiles) element.add(tiled_tile_element(tile, dialect));

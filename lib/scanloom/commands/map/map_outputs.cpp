@@ -1,0 +1,179 @@
+#include "scanloom/commands/map/map_outputs.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "scanloom/base/path.hpp"
+#include "scanloom/base/text.hpp"
+#include "scanloom/formats/map/map_arrays.hpp"
+#include "scanloom/formats/map/map_source.hpp"
+#include "scanloom/formats/map/tiled/tiled_world.hpp"
+#include "scanloom/formats/source_code.hpp"
+#include "scanloom/jobs/batch.hpp"
+#include "scanloom/load/references.hpp"
+#include "scanloom/model/map/map_tiles.hpp"
+#include "scanloom/ops/map/cell_layers.hpp"
+
+namespace scanloom {
+namespace {
+
+/// Tiled cannot stretch or cut an image layer, so the layer is drawn into a picture of the level's size.
+void bake_fitted_images(TileMap& map, Workers& workers) {
+  for (Layer& layer : map.layers) {
+    if (!layer.fit) continue;
+    Diagnostics none;
+    const std::unique_ptr<DrawnMap> view = map_view(
+        {.projection = map.projection, .size = map.size, .layers = {layer}, .canvas = map.canvas}, {}, none);
+    layer.image = {
+        .path = "",
+        .size = *map.canvas,
+        .pixels = std::make_shared<const Image>(collect_rows(*view->draw(view->bounds(), 0), workers))};
+    layer.offset = {};
+    layer.fit.reset();
+  }
+}
+
+/// What the arrays of `format` have no place for.
+std::vector<std::string> parts_without_arrays(const TileMap& map, const std::vector<CellArray>& arrays,
+                                              MapOutputOptions::Format format) {
+  std::vector<std::string> parts;
+  const bool cells_alone = format != MapOutputOptions::Format::c;
+  const auto is_own = [](const Property& property) { return !property.name.starts_with("ldtk."); };
+  if (cells_alone && std::ranges::any_of(map.properties, is_own)) parts.emplace_back("the map's properties");
+  for (const ResolvedLayer& flat : resolved_layers(map)) {
+    const Layer& layer = *flat.layer;
+    if (!layer.image.empty()) parts.push_back("the picture of " + layer_name(layer));
+    if (cells_alone && !layer.objects.empty()) parts.push_back("the objects of " + layer_name(layer));
+    if (cells_alone && !layer.properties.empty()) parts.push_back("the properties of " + layer_name(layer));
+    if (layer.kind == LayerKind::tiles && flat.offset != RealPoint{})
+      parts.push_back("the offset of " + layer_name(layer));
+  }
+  if (cells_alone && !arrays.empty() && arrays.front().first != Point{})
+    parts.push_back("the place of the first cell, which is " + cell_name(arrays.front().first));
+  return parts;
+}
+
+class WorldSaver {
+ public:
+  WorldSaver(Context& context, std::string input, std::string picture_start, const MapOutputOptions& options)
+      : context_(context),
+        files_(context.files),
+        input_(std::move(input)),
+        picture_start_(std::move(picture_start)),
+        options_(options) {}
+
+  void save_tiled(PlacedMap placed, const std::string& path, Diagnostics& warnings) {
+    TileMap& map = placed.map;
+    if (map.canvas) {
+      bake_fitted_images(map, context_.workers);
+      map = with_tiles_in_cells(std::move(map), warnings);
+    }
+    if (options_.embed_tilesets) embed_tilesets(map, placed.file);
+    if (const std::optional<Error> unread = unread_part(map)) throw unread->in(placed.file);
+    change_paths(map, rebasing(files_, placed.file, path));
+    for_each_own_image(map, [&](ImageReference& image, const std::string& owner) {
+      if (image.path.empty()) image.path = files_.reference(path, saved_picture(image, owner));
+    });
+    const MapFormat& format =
+        *map_format_for(options_.format == MapOutputOptions::Format::tmx ? ".tmx" : ".tmj");
+    for (const MapFormat::File& file : format.encode(map, path, options_.writing))
+      files_.write(file.path, as_bytes(file.text));
+  }
+
+  void save_arrays(const PlacedMap& placed, const std::string& base, const std::string& name,
+                   Diagnostics& warnings) {
+    using Format = MapOutputOptions::Format;
+    const std::vector<CellArray> arrays = cell_arrays(placed.map, warnings);
+    for (const CellArray& array : arrays) check_cells_fit(array, options_.cell_bits);
+    if (arrays.empty() && options_.format != Format::c)
+      throw Error("it has no tile layer and no IntGrid").hint("--to c holds objects too");
+    if (const std::vector<std::string> lost = parts_without_arrays(placed.map, arrays, options_.format);
+        !lost.empty())
+      warnings.warn("the arrays leave out " + listed(lost, 8));
+    if (options_.format == Format::c) {
+      for (const MapFormat::File& file : encode_map_source(placed, arrays, options_.cell_bits, base, name))
+        write_unless_foreign(files_, file.path, file.text, input_, source_mark);
+      return;
+    }
+    for (const CellArray& array : arrays) {
+      const bool csv = options_.format == Format::csv;
+      files_.write(fmt::format("{}.{}.{}", base, array.name, csv ? "csv" : "bin"),
+                   csv ? to_bytes(encode_csv_cells(array)) : encode_binary_cells(array, options_.cell_bits));
+    }
+  }
+
+ private:
+  void embed_tilesets(TileMap& map, const std::string& from) {
+    for (MapTileset& listed : map.tilesets) {
+      if (listed.source.empty()) continue;
+      const std::string path = existing_reference(files_, "tileset", listed.source, from);
+      if (const std::optional<Error> fault =
+              listed.tileset.fault ? listed.tileset.fault : unread_part(listed.tileset))
+        throw fault->in(path);
+      change_paths(listed.tileset, rebasing(files_, path, from));
+      std::erase_if(listed.tileset.extras,
+                    [](const Json::Member& extra) { return extra.key == "editorsettings"; });
+      listed.source.clear();
+    }
+  }
+
+  /// Maps that have the same picture share one file.
+  std::string saved_picture(const ImageReference& image, std::string owner) {
+    if (image.pixels == nullptr)
+      throw Error(fmt::format("the picture embedded for \"{}\" cannot be read", owner));
+    std::vector<std::pair<std::shared_ptr<const Image>, std::string>>& known = pictures_[owner];
+    for (const auto& [pixels, path] : known) {
+      if (pixels == image.pixels || *pixels == *image.pixels) return path;
+    }
+    std::ranges::replace(owner, '/', '_');
+    const std::string path = picture_start_ + picture_names_.take(safe_file_name(owner)) + ".png";
+    save_png(files_, context_.workers, path, *image.pixels, options_.compression);
+    return known.emplace_back(image.pixels, path).second;
+  }
+
+  Context& context_;
+  Files& files_;
+  std::string input_;
+  std::string picture_start_;
+  const MapOutputOptions& options_;
+  /// With their paths, by their owners' names.
+  std::map<std::string, std::vector<std::pair<std::shared_ptr<const Image>, std::string>>> pictures_;
+  UniqueNames picture_names_{UniqueNames::Of::files};
+};
+
+}  // namespace
+
+void save_world(Context& context, const std::string& input, World world, const std::string& base,
+                const std::string& extension, const MapOutputOptions& options) {
+  WorldSaver saver(context, input, base + (world.several ? "/" : "."), options);
+  const std::string world_path = base + ".world";
+  TiledWorld index{.properties = world.properties, .extras = world.extras};
+  const std::vector<Rect> regions =
+      world.several ? geometry_of_world(world.maps).regions : std::vector<Rect>{};
+  for (PlacedMap& placed : world.maps) {
+    const std::string own_base = world.several ? join_path(base, placed.name) : base;
+    const std::string title =
+        placed.map.canvas ? fmt::format("{}: level \"{}\"", input, placed.name) : placed.file;
+    if (world.several)
+      index.maps.push_back({context.files.reference(world_path, own_base + extension),
+                            Rect::at(placed.at, regions[index.maps.size()].size())});
+    Diagnostics warnings;
+    in_file(title, [&] {
+      if (options.is_tiled()) return saver.save_tiled(std::move(placed), own_base + extension, warnings);
+      saver.save_arrays(placed, own_base, file_name(base) + (world.several ? "_" + placed.name : ""),
+                        warnings);
+    });
+    context.diagnostics.add_for_file(title, warnings);
+  }
+  if (options.is_tiled() && !world.ruled_layers.empty()) {
+    context.diagnostics.warn(
+        fmt::format("{}: Tiled cannot hold the auto-layer rules of {}; their tiles are kept", input,
+                    listed(world.ruled_layers, 8)));
+  }
+  if (!world.several || !options.is_tiled()) return;
+  change_paths(index.properties, rebasing(context.files, input, world_path));
+  context.files.write(world_path, as_bytes(encode_tiled_world(index)));
+}
+
+}  // namespace scanloom

@@ -1,0 +1,91 @@
+#include "scanloom/formats/map/tiled/tiled_world.hpp"
+
+#include <fmt/core.h>
+
+#include <regex>
+
+#include "scanloom/base/limits.hpp"
+#include "scanloom/base/text.hpp"
+#include "scanloom/formats/map/tiled/tiled_dialect.hpp"
+#include "scanloom/formats/map/tiled/tiled_parts.hpp"
+
+namespace scanloom {
+namespace {
+
+Point read_world_pair(const JsonField& record, const char* x, const char* y, int fallback) {
+  constexpr int most = limits::coordinate;
+  return {record.integer_or(x, fallback, -most, most), record.integer_or(y, fallback, -most, most)};
+}
+
+TiledWorld::Pattern read_world_pattern(const JsonField& record) {
+  const JsonField text = record["regexp"];
+  TiledWorld::Pattern pattern{text.text(), read_world_pair(record, "multiplierX", "multiplierY", 1),
+                              read_world_pair(record, "offsetX", "offsetY", 0)};
+  if (std::ssize(pattern.expression) > limits::pattern_bytes)
+    throw text.error(fmt::format("it is over the limit of {} bytes", limits::pattern_bytes));
+  try {
+    if (std::regex(pattern.expression).mark_count() != 2)
+      throw text.expected("two groups in brackets, for x and y");
+  } catch (const std::regex_error&) {
+    throw text.expected("a regular expression as JavaScript spells it, with no named groups");
+  }
+  if (pattern.multiplier.x == 0 || pattern.multiplier.y == 0) throw record.error("a multiplier is 0");
+  return pattern;
+}
+
+int matched_coordinate(const std::string& digits, int multiplier, int offset) {
+  const int64_t count = parse_integer(digits).value_or(0);
+  limits::check(std::max(count, -(count + 1)), limits::coordinate, "in a map's name");
+  const int64_t pixels = count * multiplier + offset;
+  limits::check(std::abs(pixels), limits::coordinate, "pixels from the world's origin");
+  return static_cast<int>(pixels);
+}
+
+}  // namespace
+
+std::vector<TiledWorld::Entry> TiledWorld::matches(const std::vector<std::string>& names) const {
+  std::vector<Entry> found;
+  for (const Pattern& pattern : patterns) {
+    const std::regex expression(pattern.expression);
+    for (const std::string& name : names) {
+      std::smatch match;
+      if (!std::regex_search(name, match, expression)) continue;
+      found.push_back({name,
+                       {matched_coordinate(match[1], pattern.multiplier.x, pattern.offset.x),
+                        matched_coordinate(match[2], pattern.multiplier.y, pattern.offset.y)}});
+    }
+  }
+  return found;
+}
+
+bool is_tiled_world(const Json& document) {
+  const Json* const type = document.find("type");
+  return type != nullptr && type->get_if<std::string>() != nullptr && *type->get_if<std::string>() == "world";
+}
+
+TiledWorld decode_tiled_world(const Json& document) {
+  const JsonField root(document);
+  TiledWorld world;
+  for (const JsonField& map : root.list("maps"))
+    world.maps.push_back({map["fileName"].text(), Rect::at(read_world_pair(map, "x", "y", 0), {})});
+  for (const JsonField& pattern : root.list("patterns"))
+    world.patterns.push_back(read_world_pattern(pattern));
+  limits::check(std::ssize(world.maps) + std::ssize(world.patterns), limits::world_maps, "maps in a world");
+  world.properties = read_tiled_properties(TiledNode(root));
+  world.extras = TiledNode(root).others("type maps patterns properties");
+  return world;
+}
+
+std::string encode_tiled_world(const TiledWorld& world) {
+  const TiledDialect dialect(TiledSyntax::json);
+  TiledElement root{"world", "", false, {}, {{"type", "world"}}};
+  dialect.add_extras(root, world.extras);
+  dialect.add_properties(root, world.properties);
+  for (const TiledWorld::Entry& map : world.maps) {
+    root.add({"map", "maps", true, {}, {{"fileName", map.path}}});
+    set_tiled_rect(root.children.back(), map.area);
+  }
+  return dialect.text(root);
+}
+
+}  // namespace scanloom

@@ -8,17 +8,16 @@ from PIL import Image
 
 from .art import Studio, load
 from .contest import Command, Contest, require, scaled_count, scaled_side, scanloom, size_remark, write_json
+from .level_workloads import CAVE
 from .programs import TMXRASTERIZER
 from .render_workloads import draw_tiles, save_map, scatter
-
-SAMPLE = Path(__file__).resolve().parents[2] / "samples/art/cave/mine.ldtk"
 
 
 def ldtk_rules(scale: float) -> Contest:
     """One large level on the sample's rules, with its tiles stored already, as an editor leaves them."""
     side = scaled_side(156, scale)
-    project: dict[str, Any] = json.loads(SAMPLE.read_text())
-    project["defs"]["tilesets"][0]["relPath"] = str(SAMPLE.with_name("cave.png"))
+    project: dict[str, Any] = json.loads((CAVE / "mine.ldtk").read_text())
+    project["defs"]["tilesets"][0]["relPath"] = str(CAVE / "cave.png")
     level = project["levels"][0]
     project["levels"] = [level]
     level.update(pxWid=16 * side, pxHei=16 * side)

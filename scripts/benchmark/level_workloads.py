@@ -10,6 +10,7 @@ from .contest import Contest, require, scaled_count, scaled_side, scanloom, writ
 from .sprite_workloads import save_rgba_sprites
 
 TERRAINS = "abcdefgh"
+CAVE = Path(__file__).resolve().parents[2] / "samples/art/cave"
 
 
 def save_textures(side: int) -> str:
@@ -54,6 +55,41 @@ def level(scale: float) -> Contest:
         return ""
 
     return Contest(f"Level of {side} x {side} cells and 8 terrains", command, [], verify)
+
+
+def cave(title: str, side: int, keys: dict[str, object], objects: int) -> Contest:
+    """A generated cave on the sample's tiles, whose objects must all be there."""
+    write_json("level.json", {"generate": {"method": "caves", "size": [side, side], "wall": "#", "floor": ".",
+                                           "start": True, "goal": True}, **keys})
+
+    def verify() -> str:
+        with open("out/level.tmx") as text:
+            found = sum('type="coin"' in line for line in text)
+        require(found == objects, f"the map has {found} coins")
+        return ""
+
+    return Contest(title, scanloom("level level.json -o out/level.tmx"), [], verify)
+
+
+def wang_level(scale: float) -> Contest:
+    side, coins = scaled_side(1024, scale), scaled_count(5000, scale)
+    return cave(f"Cave of {side} x {side} cells on a Wang set", side,
+                {"terrain": str(CAVE / "cave.tsx"), "legend": {"#": "rock", ".": "air"}, "goals": ["coin"],
+                 "scatter": [{"type": "coin", "count": coins, "spacing": 4}]}, coins)
+
+
+def ldtk_level(scale: float) -> Contest:
+    side = scaled_side(1024, scale)
+    return cave(f"Cave of {side} x {side} cells by LDtk's rules", side,
+                {"ldtk": {"project": str(CAVE / "mine.ldtk"), "layer": "Walls"}, "legend": {"#": 1, ".": 0}}, 0)
+
+
+def level_objects(scale: float) -> Contest:
+    side, coins = scaled_side(1450, scale), min(scaled_count(2_000_000, scale), 2 ** 21)
+    return cave(f"Level with {coins:,} objects", side,
+                {"terrain": str(CAVE / "cave.tsx"), "legend": {"#": "rock", ".": "air"},
+                 "scatter": [{"tileset": str(CAVE / "props/coin.png"), "type": "coin", "terrain": ["rock", "air"],
+                              "count": coins, "properties": {"worth": 1}}]}, coins)
 
 
 def template(scale: float) -> Contest:

@@ -248,3 +248,21 @@ def test_a_newer_version_and_an_undefined_value_are_warnings():
     write_project([WALLS], [level([layer(WALLS, values=[[1, 7]])])], jsonVersion="1.10.0")
     warnings = scanloom("map", "game.ldtk", "--rules", "-o", "done.ldtk").stderr
     assert "jsonVersion 1.10.0 is newer" in warnings and "cell (1,0): the layer defines no value 7" in warnings
+
+
+def test_the_levels_size_decides_every_layers_cells():
+    write_tiles()
+    shade = layer_def("Shade", "AutoLayer", 13, autoSourceLayerDefUid=10, autoRuleGroups=[group([rule(1, [[1]], [1])])])
+    write_project([shade, WALLS], [level([layer(shade), layer(WALLS, intGridCsv=[1, 0, 1])], size=(12, 4))])
+    scanloom("map", "game.ldtk", "--rules", "-o", "done.ldtk")
+    done = load_json("done.ldtk")["levels"][0]["layerInstances"][0]
+    assert (done["__cWid"], done["__cHei"], [found["px"] for found in done["autoLayerTiles"]]) == (
+        3, 1, [[0, 0], [8, 0]])
+
+
+def test_init_beside_a_scene_writes_a_project_that_builds():
+    write_tiles()
+    write_project([PAINT], [one_tile_level(0)])
+    write("scene.json", {"view": "flat", "map": "game.ldtk"})
+    scanloom("init"), scanloom("build")
+    assert np.array_equal(colors_of("build/shots/scene.png"), colors_of("build/shots/game.png"))

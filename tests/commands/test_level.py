@@ -339,13 +339,11 @@ REFUSALS = [
     ({"goals": [[0, 0]]}, 'add "start"'),
     ({"projection": "slide"}, "make them with `scanloom transitions --iso`"),
     ({"properties": {"scanloom.projection": "slide"}}, "reserved"),
-    ({"terrain": "dual/terrain.json"}, "--layout blob`"),
     ({"terrain": "terrain/stale.json"}, "sand.png: it is 256x32, and terrain/stale.json needs 256x64")]
 
 
 def test_refusals():
     make_assets()
-    make_terrain("--layout", "dual", folder="dual")
     write("terrain/stale.json", {**load_json("terrain/terrain.json"), "variants": 2})
     write("latin.txt", b"g\xe9")
     for keys, words in REFUSALS:

@@ -9,6 +9,7 @@ from support import ROOT, colors_of, indices_of, load_json, result_of, scanloom,
 SCHEMA_OF_OUTPUT = {
     "atlas.json": "atlas",
     "rival.json": "atlas",
+    "cave-props.json": "atlas",
     "*/title-*.json": "tiles",
     "props.json": "tileset",
     "ways*/*.json": "tileset",

@@ -2,7 +2,7 @@
 import numpy as np
 import pytest
 
-from support import load_json, refusal, result_of, scanloom, validate, write
+from support import load_json, refusal, result_of, scanloom, tree, validate, write
 from tiled_maps import object_layer, rasterized, rendered, tile_layer, tileset, write_map, write_tiles
 
 WHITE = (255, 255, 255, 255)
@@ -29,6 +29,14 @@ def test_a_world_is_what_tmxrasterizer_draws_also_once_converted():
     assert load_json("out/all.world")["onlyShowAdjacentMaps"]
     assert np.array_equal(rendered("all.world", "--level", "iso"), rendered("rooms/iso.tmj"))
     validate(result_of("info", "all.world"), "info-result")
+
+
+def test_a_world_refers_to_the_maps_that_are_converted_with_it():
+    expected = rendered(write_world())
+    scanloom("map", "all.world", "*.tmj", "rooms/iso.tmj", "--to", "tmj", "-o", "once")
+    scanloom("map", "once", "-o", "twice")
+    assert list(tree("twice")) == ["all.world", "first.tmx", "iso.tmx", "m_-1_2.tmx", "m_1_0.tmx"]
+    assert np.array_equal(rendered("twice/all.world"), expected)
 
 
 def test_a_build_sees_a_map_that_a_pattern_newly_matches():

@@ -24,6 +24,7 @@ def game(tmp_path, monkeypatch):
     shutil.copytree(ROOT / "samples", tmp_path / "game", ignore=shutil.ignore_patterns("build", "out"))
     monkeypatch.chdir(tmp_path / "game")
     scanloom("build")
+    shutil.copytree("art/cave", "build/art/cave")
     shutil.copy(ENGINES / "phaser/dist/phaser.js", "build")
     shutil.copy(ENGINES / "pixi.js/dist/pixi.js", "build")
     handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory="build")
@@ -101,6 +102,15 @@ def test_phaser_draws_the_island_with_its_props(game, level, renderer):
     # When it rounds, Phaser's canvas renderer draws each sprite half a pixel larger.
     camera = f"scene.cameras.main.setScroll({-left}, 0).setRoundPixels(false)"
     browser = phaser(game, size, "hero.destroy();" + camera, renderer)
+    assert differing(browser, rendered(size, map="build/maps/island.tmj")) == []
+
+
+@pytest.mark.parametrize("command", ["level levels/cave.json --embed-tilesets", "map art/cave/mine.ldtk --level Shaft"])
+def test_phaser_draws_the_artists_own_tiles(game, command):
+    scanloom(*command.split(), "-o", "build/maps/island.tmj")
+    scanloom("render", "build/maps/island.tmj", "-o", "map.png")
+    size = colors_of("map.png").shape[1::-1]
+    browser = phaser(game, size, "hero.destroy()")
     assert differing(browser, rendered(size, map="build/maps/island.tmj")) == []
 
 

@@ -28,13 +28,24 @@ LegendCells fuzzed_level_cells(const Level& level) {
 void fuzz_level_script(const Json& document) {
   const Level level = decode_level(document);
   const bool iso = level.projection && level.projection != ProjectionKind::square;
-  const SheetLayout layout = level.seed % 2 == 0 ? SheetLayout::precedence : SheetLayout::blob;
+  const auto layout = static_cast<SheetLayout>(level.seed % 3);
   const TerrainSet set{layout, iso,        {16, 8},
                        2,      "base.png", {{"water"}, {"sand", "s.png"}, {"grass", "g.png"}}};
   const Tileset tiles = grid_tileset("tiles", "tiles.png", set.tile, {16, 1}, iso);
-  const LevelAssets assets{set, fuzzed_level_cells(level), std::vector(level.road_tilesets.size(), tiles),
-                           std::vector(level.object_tilesets.size(), MapTileset{.tileset = tiles})};
-  encode_tiled_map(build_level(level, assets).map, iso ? TiledSyntax::json : TiledSyntax::xml);
+  if (level.cells.generator.size.area() > 1 << 12) return;
+  LevelAssets assets{
+      level.wang_set.empty()
+          ? terrain_set_ground(level, set)
+          : wang_ground(level, {.tileset = editor_tileset(set, "all.png", std::vector<Rgba>(3))}),
+      {},
+      std::vector(level.road_tilesets.size(), tiles),
+      std::vector(level.object_tilesets.size(), ObjectTiles{{.tileset = tiles}, {"a", "b"}})};
+  assets.cells = level.cells.kind == CellSource::Kind::generated
+                     ? generate_cells(level, assets.ground->projection.kind)
+                     : LevelCells{fuzzed_level_cells(level)};
+  Diagnostics warnings;
+  encode_tiled_map(level_map(level, assets, lay_out_level(level, assets), ObjectPosition::tile, warnings),
+                   iso ? TiledSyntax::json : TiledSyntax::xml);
 }
 
 }  // namespace

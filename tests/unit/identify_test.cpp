@@ -71,7 +71,8 @@ TEST(MapFormats, EachKnowsAndReadsWhatItWrites) {
   map.projection.tile = {8, 4};
   for (const MapFormat& format : map_formats()) {
     if (format.family != MapFormat::Family::map) continue;
-    const Bytes file = to_bytes(format.encode(map, "a", {}).at(0).text);
+    Bytes file;
+    format.encode(map, {}, [&](ByteView piece) { file.insert(file.end(), piece.begin(), piece.end()); });
     const Identity found = identify(file, "a");
     ASSERT_EQ(found.map, &format);
     Diagnostics warnings;

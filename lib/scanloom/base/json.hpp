@@ -35,6 +35,8 @@ class Json {
   Json(std::string_view text);
   Json(std::string text);
   Json(Verbatim verbatim);
+  explicit Json(Array items);
+  explicit Json(Object members);
   Json(const Json& other);
   Json(Json&& other) noexcept;
   Json& operator=(const Json& other);

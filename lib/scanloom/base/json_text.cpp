@@ -16,7 +16,7 @@ namespace {
 /// Receives the parser's events.
 class JsonBuilder {
  public:
-  bool null() { return put({}); }
+  bool null() { return put(Json()); }
   bool boolean(bool value) { return put(value); }
   bool number_integer(int64_t value) { return put(value); }
   bool number_unsigned(uint64_t value) {
@@ -25,23 +25,29 @@ class JsonBuilder {
   bool number_float(double value, const std::string& /*text*/) { return put(value); }
   bool string(std::string& text) { return put(std::move(text)); }
   static bool binary(nlohmann::json::binary_t& /*bytes*/) { return false; }
-  bool start_object(size_t /*size*/) { return open(Json::object()); }
-  bool start_array(size_t /*size*/) { return open(Json::array()); }
-  bool end_array() { return close(); }
+  bool start_object(size_t /*size*/) { return open(); }
+  bool start_array(size_t /*size*/) { return open(); }
 
   bool key(std::string& text) {
-    open_.back().key = std::move(text);
+    keys_.push_back(std::move(text));
     return true;
   }
 
+  bool end_array() {
+    const auto first = values_.begin() + starts_.back();
+    return close(Json(Json::Array(std::make_move_iterator(first), std::make_move_iterator(values_.end()))));
+  }
+
   bool end_object() {
-    std::vector<std::string_view> keys;
-    for (const Json::Member& member : *open_.back().value.get_if<Json::Object>()) keys.push_back(member.key);
-    std::ranges::sort(keys);
-    if (const auto repeated = std::ranges::adjacent_find(keys); repeated != keys.end()) {
-      throw Error(fmt::format("the key \"{}\" is given twice in one object", *repeated)).hint("keep one");
-    }
-    return close();
+    const std::span<Json> values = std::span(values_).subspan(starts_.back());
+    const std::span<std::string> keys = std::span(keys_).last(values.size());
+    check_keys_differ(keys);
+    Json::Object members;
+    members.reserve(values.size());
+    for (size_t i = 0; i < values.size(); ++i)
+      members.emplace_back(Json::Member{std::move(keys[i]), std::move(values[i])});
+    keys_.resize(keys_.size() - members.size());
+    return close(Json(std::move(members)));
   }
 
   static bool parse_error(size_t /*byte*/, const std::string& /*token*/, const std::exception& fault) {
@@ -57,39 +63,55 @@ class JsonBuilder {
         .hint(encoding ? "save the file as UTF-8" : "");
   }
 
-  Json result() { return std::move(root_); }
+  Json result() { return std::move(values_.back()); }
 
  private:
-  bool open(Json container) {
-    limits::check(std::ssize(open_) + 1, limits::nesting, "levels of JSON nesting");
-    open_.push_back({"", std::move(container)});
+  void check_keys_differ(std::span<const std::string> keys) {
+    sorted_.assign(keys.begin(), keys.end());
+    std::ranges::sort(sorted_, [](std::string_view a, std::string_view b) {
+      return a.size() != b.size() ? a.size() < b.size() : a < b;
+    });
+    if (const auto repeated = std::ranges::adjacent_find(sorted_); repeated != sorted_.end())
+      throw Error(fmt::format("the key \"{}\" is given twice in one object", *repeated)).hint("keep one");
+  }
+
+  bool open() {
+    limits::check(std::ssize(starts_) + 1, limits::nesting, "levels of JSON nesting");
+    starts_.push_back(std::ssize(values_));
     return true;
   }
 
-  bool close() {
-    Json finished = std::move(open_.back().value);
-    open_.pop_back();
-    return put(std::move(finished));
+  bool close(Json container) {
+    values_.resize(starts_.back());
+    starts_.pop_back();
+    return put(std::move(container));
   }
 
-  bool put(Json value) {
-    if (open_.empty()) {
-      root_ = std::move(value);
-    } else if (Json::Member& top = open_.back(); top.value.get_if<Json::Array>() != nullptr) {
-      top.value.push(std::move(value));
-    } else {
-      top.value.add(std::move(top.key), std::move(value));
-    }
+  template <typename Value>
+  bool put(Value&& value) {
+    values_.emplace_back(std::forward<Value>(value));
     return true;
   }
 
-  /// The unfinished containers, each with the key that its next value takes.
-  std::vector<Json::Member> open_;
-  Json root_;
+  /// The content of the unfinished containers, so that each is allocated once, at its size.
+  std::vector<Json> values_;
+  std::vector<std::string> keys_;
+  /// Where each of those starts in `values_`.
+  std::vector<ptrdiff_t> starts_;
+  std::vector<std::string_view> sorted_;
 };
 
 std::string scalar_text(const nlohmann::json& scalar) {
   return scalar.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+void append_json_string(const std::string& text, std::string& out) {
+  const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
+  if (std::ranges::all_of(text, is_plain)) {
+    out.append(1, '"').append(text).append(1, '"');
+  } else {
+    out += scalar_text(text);
+  }
 }
 
 /// Whether a value is written on one line: it holds no record, and no list of lists.
@@ -124,7 +146,8 @@ void write_json(const Json& value, int depth, std::string& out) {
     write_children(*items, '[', ']', [&](const Json& item, int inner) { write_json(item, inner, out); });
   } else if (const auto* members = value.get_if<Json::Object>()) {
     write_children(*members, '{', '}', [&](const Json::Member& member, int inner) {
-      out.append(scalar_text(member.key)).append(": ");
+      append_json_string(member.key, out);
+      out += ": ";
       write_json(member.value, inner, out);
     });
   } else if (const auto* integer = value.get_if<int64_t>()) {
@@ -132,7 +155,7 @@ void write_json(const Json& value, int depth, std::string& out) {
   } else if (const auto* number = value.get_if<double>()) {
     out += scalar_text(*number);
   } else if (const auto* text = value.get_if<std::string>()) {
-    out += scalar_text(*text);
+    append_json_string(*text, out);
   } else if (const auto* verbatim = value.get_if<Json::Verbatim>()) {
     out += verbatim->text;
   } else {

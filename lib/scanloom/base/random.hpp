@@ -17,6 +17,8 @@ class Random {
   }
   /// From 0 to `bound` - 1.
   constexpr uint64_t below(uint64_t bound) { return next() % bound; }
+  /// From 0 up to 1, which is left out.
+  constexpr double fraction() { return static_cast<double>(next() >> 11) / (uint64_t{1} << 53); }
   /// From `least` to `most`, both included.
   constexpr int between(int least, int most) {
     return static_cast<int>(least + static_cast<int64_t>(below(int64_t{most} - least + 1)));

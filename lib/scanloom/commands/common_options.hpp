@@ -38,6 +38,10 @@ inline void declare_layer_data(Options& options, MapWriteOptions& target) {
                  "Store cells as plain numbers (the default in .tmj), or compressed (the default in .tmx)");
 }
 
+inline void declare_embed_tilesets(Options& options, bool& target) {
+  options.flag("embed-tilesets", target, "Copy Tiled's tilesets into the map, as Phaser needs");
+}
+
 inline void declare_level(Options& options, std::string& target) {
   options.text("level", "NAME", target,
                "Only this level or world of an LDtk project, or this map of a Tiled world");

@@ -8,7 +8,6 @@
 #include "scanloom/base/path.hpp"
 #include "scanloom/base/text.hpp"
 #include "scanloom/formats/map/ldtk/ldtk_reader.hpp"
-#include "scanloom/formats/map/ldtk/ldtk_writer.hpp"
 #include "scanloom/load/references.hpp"
 #include "scanloom/ops/ldtk/auto_rules.hpp"
 
@@ -109,6 +108,14 @@ ImageReference LdtkSource::picture(std::string_view what, const std::string& ref
 
 void LdtkSource::store_tiles(size_t position, const LdtkLevel& level) {
   store_auto_tiles(record(position), level);
+  records_[position]->set("pxWid", level.area.w);
+  records_[position]->set("pxHei", level.area.h);
+}
+
+void LdtkSource::replace_levels(const LdtkLevel& level, const std::vector<NewEntity>& entities,
+                                Diagnostics& warnings) {
+  replace_ldtk_levels(document_, project_, level, entities, warnings);
+  records_.clear();
 }
 
 void LdtkSource::save(const std::string& path) {

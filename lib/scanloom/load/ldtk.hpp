@@ -1,5 +1,6 @@
 #pragma once
 
+#include "scanloom/formats/map/ldtk/ldtk_writer.hpp"
 #include "scanloom/load/images.hpp"
 #include "scanloom/ops/ldtk/level_map.hpp"
 
@@ -24,6 +25,8 @@ class LdtkSource {
 
   /// Gives a level's record the auto tiles of `level`, for save().
   void store_tiles(size_t position, const LdtkLevel& level);
+  /// Makes this the only level, for save().
+  void replace_levels(const LdtkLevel& level, const std::vector<NewEntity>& entities, Diagnostics& warnings);
   /// Writes the project with its paths rebased, and the levels that have files of their own in a folder named
   /// after it. Nothing can be asked of the source afterwards.
   void save(const std::string& path);

@@ -223,8 +223,7 @@ TileMap complete_map(Loader& loader, const std::string& path, TileMap map, const
 }
 
 void save_map(Files& files, const std::string& path, const TileMap& map, const MapWriteOptions& options) {
-  for (const MapFormat::File& file : map_format_for(file_extension(path))->encode(map, path, options))
-    files.write(file.path, as_bytes(file.text));
+  map_format_for(file_extension(path))->encode(map, options, files.create(path));
 }
 
 void save_map_tileset(Files& files, const std::string& path, const Tileset& tileset) {

@@ -91,6 +91,7 @@ class InitJob : public Job {
       text += fmt::format("skipped {}: {}\n", listed(alike, 3),
                           kind == AssetKind::palette       ? "a palette is for a step of your own to name"
                           : kind == AssetKind::map_tileset ? "a tileset is drawn with its maps"
+                          : extension == ".ldtkl"          ? "a level is drawn with its project"
                           : extension == ".json"           ? "neither a scene nor a map"
                                                            : "not a kind of file that Scanloom builds");
     }
@@ -111,6 +112,8 @@ class InitJob : public Job {
         group.mixed = true;
         continue;
       }
+      // A glob would find the project file too.
+      group.mixed |= extension == file_extension(file_) && parent_folder(path).empty();
       group.extensions.insert(file_extension(path));
       group.paths.push_back(path);
       group.folder = parent_folder(path);
@@ -162,6 +165,7 @@ class InitJob : public Job {
                               {"inputs", Json::array_of(paths)},
                               {"output", recipe.tool == "atlas" ? folder + "sheet.png" : folder}});
     if (recipe.tool == "convert") step.add("to", "png");
+    if (group.extension == ".ldtk") step.add("show-shapes", true);
     if (recipe.tool == "atlas") {
       step.add("anchor", "none");
       step.add("full-names", true);

@@ -73,13 +73,15 @@ void add_level_facts(const Level& level, FileFacts& facts) {
     const auto columns = static_cast<int>(std::ranges::count_if(rows[0], starts_character));
     add_size_fact("cells", {columns, static_cast<int>(rows.size())}, " cells", facts);
   }
+  if (level.cells.kind == CellSource::Kind::generated)
+    add_size_fact("cells", level.cells.generator.size, " cells", facts);
   std::vector<std::string> terrains;
   terrains.reserve(level.legend.size());
-  for (const LegendEntry& entry : level.legend) terrains.push_back(entry.terrain);
+  for (const LegendEntry& entry : level.legend) terrains.push_back(entry.terrain.value_or(""));
   add_names_fact("terrains", terrains, facts);
   facts.add("objects", level.objects.size(), counted(std::ssize(level.objects), "placed object"));
   facts.add("goals", level.goals.size(), counted(std::ssize(level.goals), "goal"));
-  std::vector<std::string> files{level.terrain, level.cells.path};
+  std::vector<std::string> files{level.ldtk ? level.ldtk->project : level.terrain, level.cells.path};
   files.insert(files.end(), level.road_tilesets.begin(), level.road_tilesets.end());
   files.insert(files.end(), level.object_tilesets.begin(), level.object_tilesets.end());
   add_names_fact("reads", files, facts);

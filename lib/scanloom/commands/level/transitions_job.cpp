@@ -8,6 +8,7 @@
 #include "scanloom/base/path.hpp"
 #include "scanloom/base/text.hpp"
 #include "scanloom/commands/common_options.hpp"
+#include "scanloom/commands/level/terrain_inputs.hpp"
 #include "scanloom/formats/image/png/png.hpp"
 #include "scanloom/formats/map/terrain_json.hpp"
 #include "scanloom/formats/sheet/tile_sheet_json.hpp"
@@ -91,6 +92,8 @@ class TerrainColors {
     };
   }
 
+  [[nodiscard]] bool given() const { return shared_ || !named_.empty(); }
+
   void check_names(const std::vector<std::string>& sheets) const {
     for (const auto& entry : named_) {
       if (std::ranges::any_of(sheets,
@@ -115,52 +118,6 @@ class TerrainColors {
   std::vector<std::pair<std::string, Rgba>> named_;
 };
 
-void check_terrain_names(const std::vector<Input>& textures) {
-  if (textures.size() > limits::terrains) {
-    throw Error(fmt::format("{} textures are over the limit of {}", textures.size(), limits::terrains))
-        .in(textures.back().path);
-  }
-  for (auto texture = textures.begin(); texture != textures.end(); ++texture) {
-    const auto twin = std::find_if(textures.begin(), texture, [&](const Input& other) {
-      return equal_ignoring_case(file_stem(other.path), file_stem(texture->path));
-    });
-    if (twin == texture) continue;
-    throw Error(fmt::format("{} already names a terrain \"{}\"", twin->path, file_stem(twin->path)))
-        .in(texture->path)
-        .hint("rename one");
-  }
-}
-
-void check_texture_size(Size size, bool iso) {
-  if (std::min(size.w, size.h) < least_terrain_tile) {
-    throw Error(fmt::format("{}x{} leaves no room for a fringe", size.w, size.h))
-        .hint(fmt::format("a texture is at least {0}x{0}", least_terrain_tile));
-  }
-  if (iso && size.w != size.h) {
-    throw Error(
-        fmt::format("--iso takes a square texture, seen from above, and this is {}x{}", size.w, size.h))
-        .hint("an N x N texture gives 2N x N diamonds");
-  }
-}
-
-std::vector<Sprite> load_terrain_textures(Loader& loader, const std::vector<Input>& inputs, bool iso) {
-  std::vector<Sprite> textures;
-  for (const Input& input : inputs) {
-    const std::vector<Frame>& frames = textures.emplace_back(load_sprite(loader, input.path)).frames;
-    const Size size = frames[0].image.size();
-    const Size first = textures[0].frames[0].image.size();
-    in_file(input.path, [&] {
-      check_texture_size(size, iso);
-      limits::check(std::ssize(frames), limits::terrain_frames, "frames of a texture");
-    });
-    if (size == first) continue;
-    throw Error(fmt::format("it is {}x{}, and {} is {}x{}", size.w, size.h, inputs[0].path, first.w, first.h))
-        .in(input.path)
-        .hint("give textures of one size");
-  }
-  return textures;
-}
-
 int to_thousandths(double share) {
   return static_cast<int>(std::lround(share * 1000));
 }
@@ -168,9 +125,11 @@ int to_thousandths(double share) {
 class TransitionsJob : public Job {
  public:
   void declare(Options& options) override {
-    options.choice("layout", layout_, sheet_layout_names(),
+    options.choice("layout", asked_layout_, sheet_layout_names(),
                    "Overlays by precedence (the default), 47-tile blobs, a dual grid, or a road or river of "
                    "each texture");
+    options.choice("from", drawn_, {"rpgmaker", "blob"},
+                   "The inputs after the first are RPG Maker autotiles of 2x3 tiles, or blob sheets of 12x4");
     options.flag("iso", iso_, "Make 2N x N diamonds of N x N textures");
     options.choice("edge", edge_, {"hard", "dither", "soft"}, "How a fringe ends (default hard)");
     options.integer("seed", seed_, 0, INT_MAX, "Chooses the fringes (default 0)");
@@ -189,6 +148,7 @@ class TransitionsJob : public Job {
   }
 
   Plan plan(Context& context) override {
+    layout_ = asked_layout_.value_or(drawn_ ? SheetLayout::blob : SheetLayout::precedence);
     check_options();
     textures_ = context.files.expand(inputs, is_image_extension);
     check_terrain_names(textures_);
@@ -210,6 +170,11 @@ class TransitionsJob : public Job {
   void check_options() const {
     if (names_a_file(output))
       throw Error::usage("-o names a file, and transitions writes several").hint("give a folder");
+    const bool shapes_fringes = edge_ != EdgeKind::hard || seed_ != 0 || depth_ || roughness_ ||
+                                variants_ != 1 || !mask_.empty() || outlines_.given() || shadows_.given();
+    if (drawn_ && (layout_ != SheetLayout::blob || iso_ || shapes_fringes))
+      throw Error::usage("--from takes square tiles as they are drawn, and writes the blob layout")
+          .hint("leave out the options that shape fringes");
     if (width_ && !is_road_layout(layout_)) throw Error::usage("--width goes with --layout road or river");
     if (depth_ && layout_ != SheetLayout::precedence && layout_ != SheetLayout::blob) {
       throw Error::usage("--depth goes with --layout precedence or blob")
@@ -218,8 +183,8 @@ class TransitionsJob : public Job {
   }
 
   /// On their shared palette where that can hold the tiles, and else as RGBA.
-  std::vector<Sprite> paintable_textures(Context& context, const std::vector<Input>& files) const {
-    std::vector<Sprite> textures = load_terrain_textures(context.loader, files, iso_);
+  std::vector<Sprite> paintable_textures(Context& context, std::vector<Sprite> textures,
+                                         const std::vector<Input>& files) const {
     std::optional<Palette> palette = palette_for_tiles(textures);
     if (const bool soft = edge_ == EdgeKind::soft; palette && (soft || !palette->transparent_index())) {
       palette.reset();
@@ -272,15 +237,27 @@ class TransitionsJob : public Job {
     return recipe;
   }
 
-  void make_terrain(Context& context) const {
-    const std::vector<Sprite> textures = paintable_textures(context, textures_);
+  TerrainSheets generated_sheets(Context& context, TerrainSet set) const {
+    const std::vector<Sprite> textures =
+        paintable_textures(context, load_terrain_textures(context.loader, textures_, iso_), textures_);
     const TileShape shape{textures[0].frames[0].image.size(), iso_};
     std::vector<SheetRecipe> recipes;
     for (size_t n = 1; n < names_.size(); ++n)
       recipes.push_back(recipe_for(context, names_[n], shape.texture));
-    const TerrainSet set{layout_, iso_, shape.size(), variants_, "terrain.base.png", {}};
+    set.tile = shape.size();
+    return terrain_sheets(std::move(set), names_, textures, std::move(recipes), context.workers);
+  }
+
+  TerrainSheets drawn_sheets(Context& context, TerrainSet set, DrawnSheets kind) const {
+    const std::vector<Sprite> pictures =
+        paintable_textures(context, load_drawn_sheets(context.loader, textures_, kind, set.tile), textures_);
+    return terrain_sheets_as_drawn(std::move(set), names_, pictures, kind);
+  }
+
+  void make_terrain(Context& context) const {
+    const TerrainSet set{layout_, iso_, {}, variants_, "terrain.base.png", {}};
     save_terrain_files(context, output,
-                       terrain_sheets(set, names_, textures, std::move(recipes), context.workers),
+                       drawn_ ? drawn_sheets(context, set, *drawn_) : generated_sheets(context, set),
                        compression_);
     // A folder or a glob chooses the order by name, which is seldom what was meant.
     if (inputs.size() < names_.size())
@@ -288,7 +265,8 @@ class TransitionsJob : public Job {
   }
 
   void make_road(Context& context, const Input& input) const {
-    const std::vector<Frame> frames = paintable_textures(context, {input})[0].frames;
+    const std::vector<Frame> frames =
+        paintable_textures(context, load_terrain_textures(context.loader, {input}, iso_), {input})[0].frames;
     const Image& texture = frames[0].image;
     if (frames.size() > 1) {
       context.diagnostics.warn(
@@ -300,6 +278,8 @@ class TransitionsJob : public Job {
                     compression_);
   }
 
+  std::optional<DrawnSheets> drawn_;
+  std::optional<SheetLayout> asked_layout_;
   SheetLayout layout_ = SheetLayout::precedence;
   bool iso_ = false;
   EdgeKind edge_ = EdgeKind::hard;

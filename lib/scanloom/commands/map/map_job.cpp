@@ -27,7 +27,7 @@ class MapJob : public Job {
     options.flag("rules", loading_.run_rules, "Work out an LDtk project's auto layers afresh");
     options.only_for(Need::ldtk, "no input is an LDtk project");
     declare_layer_data(options, saving_.writing);
-    options.flag("embed-tilesets", saving_.embed_tilesets, "Copy tilesets into the map, as Phaser needs");
+    declare_embed_tilesets(options, saving_.embed_tilesets);
     options.flag("detach-templates", detach_templates_, "Copy what templates say into their objects");
     options.add_choice("cell-bits", {"8", "16", "32"}, "The size of a cell in an array (default 32)",
                        [this](size_t index) { cell_bits_ = 8 << index; });
@@ -44,7 +44,20 @@ class MapJob : public Job {
     loading_.templates = saving_.is_tiled() && !detach_templates_ ? Templates::kept : Templates::applied;
     const std::vector<Input> found = context.files.expand(inputs, extensions_of({AssetKind::map}));
     check_one_input_for_file(output, found);
-    return plan_each(found, [this](Context& item, const Input& input) { convert(item, input); });
+    Plan plan = plan_each(found, [this](Context& item, const Input& input) { convert(item, input); });
+    if (names_a_file(output) || std::ranges::none_of(found, [](const Input& input) {
+          return file_extension(input.path) == ".world";
+        }))
+      return plan;
+    saving_.first_input = found.front().path;
+    for (const Input& input : found)
+      saving_.converted[context.files.reference(saving_.first_input, input.path)] =
+          output_base(output, input);
+    // What a world writes now depends on the other inputs.
+    for (Item& item : plan.items) {
+      if (file_extension(item.name) == ".world") item.key.reset();
+    }
+    return plan;
   }
 
  private:

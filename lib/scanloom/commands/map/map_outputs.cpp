@@ -11,6 +11,7 @@
 #include "scanloom/formats/map/tiled/tiled_world.hpp"
 #include "scanloom/formats/source_code.hpp"
 #include "scanloom/jobs/batch.hpp"
+#include "scanloom/load/map_copies.hpp"
 #include "scanloom/load/references.hpp"
 #include "scanloom/model/map/map_tiles.hpp"
 #include "scanloom/ops/map/cell_layers.hpp"
@@ -60,8 +61,8 @@ class WorldSaver {
       : context_(context),
         files_(context.files),
         input_(std::move(input)),
-        picture_start_(std::move(picture_start)),
-        options_(options) {}
+        options_(options),
+        pictures_(context.loader, std::move(picture_start), options.compression) {}
 
   void save_tiled(PlacedMap placed, const std::string& path, Diagnostics& warnings) {
     TileMap& map = placed.map;
@@ -69,16 +70,13 @@ class WorldSaver {
       bake_fitted_images(map, context_.workers);
       map = with_tiles_in_cells(std::move(map), warnings);
     }
-    if (options_.embed_tilesets) embed_tilesets(map, placed.file);
+    if (options_.embed_tilesets) embed_tilesets(files_, map, placed.file);
     if (const std::optional<Error> unread = unread_part(map)) throw unread->in(placed.file);
     change_paths(map, rebasing(files_, placed.file, path));
-    for_each_own_image(map, [&](ImageReference& image, const std::string& owner) {
-      if (image.path.empty()) image.path = files_.reference(path, saved_picture(image, owner));
-    });
+    pictures_.save_unsaved(map, path);
     const MapFormat& format =
         *map_format_for(options_.format == MapOutputOptions::Format::tmx ? ".tmx" : ".tmj");
-    for (const MapFormat::File& file : format.encode(map, path, options_.writing))
-      files_.write(file.path, as_bytes(file.text));
+    format.encode(map, options_.writing, files_.create(path));
   }
 
   void save_arrays(const PlacedMap& placed, const std::string& base, const std::string& name,
@@ -92,7 +90,7 @@ class WorldSaver {
         !lost.empty())
       warnings.warn("the arrays leave out " + listed(lost, 8));
     if (options_.format == Format::c) {
-      for (const MapFormat::File& file : encode_map_source(placed, arrays, options_.cell_bits, base, name))
+      for (const SourceFile& file : encode_map_source(placed, arrays, options_.cell_bits, base, name))
         write_unless_foreign(files_, file.path, file.text, input_, source_mark);
       return;
     }
@@ -104,42 +102,11 @@ class WorldSaver {
   }
 
  private:
-  void embed_tilesets(TileMap& map, const std::string& from) {
-    for (MapTileset& listed : map.tilesets) {
-      if (listed.source.empty()) continue;
-      const std::string path = existing_reference(files_, "tileset", listed.source, from);
-      if (const std::optional<Error> fault =
-              listed.tileset.fault ? listed.tileset.fault : unread_part(listed.tileset))
-        throw fault->in(path);
-      change_paths(listed.tileset, rebasing(files_, path, from));
-      std::erase_if(listed.tileset.extras,
-                    [](const Json::Member& extra) { return extra.key == "editorsettings"; });
-      listed.source.clear();
-    }
-  }
-
-  /// Maps that have the same picture share one file.
-  std::string saved_picture(const ImageReference& image, std::string owner) {
-    if (image.pixels == nullptr)
-      throw Error(fmt::format("the picture embedded for \"{}\" cannot be read", owner));
-    std::vector<std::pair<std::shared_ptr<const Image>, std::string>>& known = pictures_[owner];
-    for (const auto& [pixels, path] : known) {
-      if (pixels == image.pixels || *pixels == *image.pixels) return path;
-    }
-    std::ranges::replace(owner, '/', '_');
-    const std::string path = picture_start_ + picture_names_.take(safe_file_name(owner)) + ".png";
-    save_png(files_, context_.workers, path, *image.pixels, options_.compression);
-    return known.emplace_back(image.pixels, path).second;
-  }
-
   Context& context_;
   Files& files_;
   std::string input_;
-  std::string picture_start_;
   const MapOutputOptions& options_;
-  /// With their paths, by their owners' names.
-  std::map<std::string, std::vector<std::pair<std::shared_ptr<const Image>, std::string>>> pictures_;
-  UniqueNames picture_names_{UniqueNames::Of::files};
+  PictureSaver pictures_;
 };
 
 }  // namespace
@@ -152,12 +119,20 @@ void save_world(Context& context, const std::string& input, World world, const s
   const std::vector<Rect> regions =
       world.several ? geometry_of_world(world.maps).regions : std::vector<Rect>{};
   for (PlacedMap& placed : world.maps) {
-    const std::string own_base = world.several ? join_path(base, placed.name) : base;
+    const auto converted =
+        world.several && !placed.map.canvas
+            ? options.converted.find(context.files.reference(options.first_input, placed.file))
+            : options.converted.end();
+    const bool is_input = converted != options.converted.end();
+    const std::string own_base = is_input        ? converted->second
+                                 : world.several ? join_path(base, placed.name)
+                                                 : base;
     const std::string title =
         placed.map.canvas ? fmt::format("{}: level \"{}\"", input, placed.name) : placed.file;
     if (world.several)
       index.maps.push_back({context.files.reference(world_path, own_base + extension),
                             Rect::at(placed.at, regions[index.maps.size()].size())});
+    if (is_input) continue;
     Diagnostics warnings;
     in_file(title, [&] {
       if (options.is_tiled()) return saver.save_tiled(std::move(placed), own_base + extension, warnings);

@@ -16,6 +16,11 @@ struct MapOutputOptions {
   bool embed_tilesets = false;
   Compression compression = Compression::fast;
 
+  /// The paths that the run's own inputs are written to, without an extension, by those inputs' paths from
+  /// the first. A world refers to these in place of copies.
+  std::map<std::string, std::string> converted = {};
+  std::string first_input = {};
+
   [[nodiscard]] bool is_tiled() const { return format == Format::tmx || format == Format::tmj; }
 };
 

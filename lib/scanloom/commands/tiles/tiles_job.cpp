@@ -8,9 +8,9 @@
 #include "scanloom/commands/tiles/tiles_input.hpp"
 #include "scanloom/commands/tiles/tiles_output.hpp"
 #include "scanloom/formats/image/c_header.hpp"
+#include "scanloom/formats/map/tiled/tiled_writer.hpp"
 #include "scanloom/jobs/batch.hpp"
 #include "scanloom/load/identify.hpp"
-#include "scanloom/load/maps.hpp"
 #include "scanloom/model/pixels.hpp"
 #include "scanloom/ops/console/fit_art.hpp"
 #include "scanloom/ops/console/mock_up.hpp"
@@ -240,8 +240,9 @@ class TilesJob : public Job {
       Tileset& tileset = made.maps[i].tilesets.front().tileset;
       tileset.name = file_name(name);
       tileset.image.path = context.files.reference(path, sheet_path);
-      for (const MapFormat::File& file : map_formats().front().encode(made.maps[i], path, {}))
-        write_unless_foreign(context.files, file.path, file.text, group[i].path, ".tiles.png");
+      write_unless_foreign(context.files, path,
+                           encode_tiled_map(made.maps[i], TiledSyntax::xml, /*compressed=*/true),
+                           group[i].path, ".tiles.png");
       pictures.push(Json::object({{"input", group[i].path}, {"tiles", made.tiles}}));
     }
     context.report.json.add("pictures", std::move(pictures));

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <climits>
 
+#include "scanloom/base/faults.hpp"
 #include "scanloom/base/limits.hpp"
 #include "scanloom/base/text.hpp"
 #include "scanloom/formats/map/tiled/tiled_names.hpp"
@@ -30,8 +31,10 @@ Properties read_own_properties(const JsonField& owner, const std::vector<std::st
   const auto field = owner.find("properties");
   if (!field) return properties;
   for (const JsonField& member : field->members()) {
-    if (!member.is_text() && !member.is_number() && !member.is_boolean()) {
-      throw member.expected("text, a number, true or false");
+    for (const JsonField& item : member.is_array() ? member.items() : std::vector{member}) {
+      if (!item.is_text() && !item.is_number() && !item.is_boolean())
+        throw item.expected(member.is_array() ? "text, a number, true or false"
+                                              : "text, a number, true or false, or a list of those");
     }
     if (std::ranges::find(reserved, member.key()) != reserved.end()) {
       throw member.error("this name is reserved").hint("use the key for it beside \"properties\"");
@@ -48,15 +51,62 @@ CellTraits read_cell_traits(const JsonField& field) {
   return traits;
 }
 
+TerrainName read_terrain_name(const JsonField& field) {
+  if (field.value().is_null()) return std::nullopt;
+  return field.is_number() ? std::to_string(field.integer(0, INT_MAX)) : field.text();
+}
+
+/// `keys` are those that the owner has besides.
+Prop read_prop(const JsonField& field, std::vector<std::string_view> keys, Level& level) {
+  keys.insert(keys.begin(), {"tileset", "tile", "size", "stand", "name", "type", "solid", "properties"});
+  field.allow_keys(keys);
+  Prop prop{.place = field.path(),
+            .name = field.text_or("name", ""),
+            .type = field.text_or("type", ""),
+            .solid = field.boolean_or("solid", false),
+            .properties = read_own_properties(field, {"solid"})};
+  if (const auto tileset = field.find("tileset"))
+    prop.tileset = tileset_position(level.object_tilesets, *tileset);
+  if (const auto size = field.find("size")) {
+    if (prop.tileset)
+      throw size->error("an object with a tileset has its tile's size").hint("leave out one of the two");
+    prop.size = read_size(*size);
+  }
+  if (const auto stand = field.find("stand")) {
+    if (prop.size) throw stand->error("a rectangle covers its cells");
+    prop.on_floor = stand->choice({"center", "bottom"}) == 1;
+  }
+  if (const auto tiles = field.find("tile")) {
+    if (!prop.tileset) throw tiles->error(R"(there is no "tileset" to take it from)");
+    for (const JsonField& tile : tiles->one_or_more())
+      prop.tiles.push_back(tile.is_text() ? TileName(tile.text())
+                                          : TileName(tile.integer(0, limits::tileset_tiles)));
+  }
+  if (!prop.tileset && prop.name.empty() && prop.type.empty())
+    throw field.error("the object has nothing to be known by")
+        .hint(R"(give it a "tileset", a "type" or a "name")");
+  return prop;
+}
+
+/// It has the first tile unless it names others.
+Prop read_placed_prop(const JsonField& field, std::vector<std::string_view> keys, Level& level) {
+  Prop prop = read_prop(field, std::move(keys), level);
+  if (prop.tiles.empty()) prop.tiles = {0};
+  return prop;
+}
+
 LegendEntry read_legend_entry(const JsonField& field, Level& level) {
   LegendEntry entry{std::string(field.key()), field.path()};
-  if (field.is_text()) {
-    entry.terrain = field.text();
+  if (!field.is_object()) {
+    if (field.is_array() || field.is_boolean() || (field.is_number() && !level.ldtk))
+      throw field.expected("a terrain's name, an object or null");
+    entry.terrain = read_terrain_name(field);
     return entry;
   }
-  if (!field.is_object()) throw field.expected("a terrain's name or an object");
-  field.allow_keys({"terrain", "solid", "cost", "road", "river", "properties"});
-  entry.terrain = field["terrain"].text();
+  const std::string_view key = level.ldtk ? "value" : "terrain";
+  field.allow_keys({key, "solid", "cost", "road", "river", "object", "properties"});
+  if (const auto object = field.find("object")) entry.object = read_placed_prop(*object, {}, level);
+  if (!entry.object || field.find(key)) entry.terrain = read_terrain_name(field[key]);
   entry.traits = read_cell_traits(field);
   for (const RoadKind kind : road_kinds) {
     const auto road = field.find(road_name(kind));
@@ -74,10 +124,18 @@ void read_legend(const JsonField& field, Level& level) {
   for (const JsonField& member : members) level.legend.push_back(read_legend_entry(member, level));
 }
 
-std::vector<HeightBand> read_height_bands(const JsonField& field, const std::vector<LegendEntry>& legend) {
+int legend_position(const JsonField& field, const std::vector<LegendEntry>& legend) {
   std::vector<std::string_view> keys(legend.size());
   std::ranges::transform(legend, keys.begin(),
                          [](const LegendEntry& entry) { return std::string_view(entry.key); });
+  const auto found = std::ranges::find(keys, field.text());
+  if (found == keys.end())
+    throw field.error(fmt::format("\"{}\" is not in the legend", field.text()))
+        .hint(suggest(field.text(), keys));
+  return static_cast<int>(found - keys.begin());
+}
+
+std::vector<HeightBand> read_height_bands(const JsonField& field, const std::vector<LegendEntry>& legend) {
   std::vector<HeightBand> bands;
   for (const JsonField& item : field.one_or_more()) {
     item.allow_keys({"up-to", "cell"});
@@ -86,32 +144,77 @@ std::vector<HeightBand> read_height_bands(const JsonField& field, const std::vec
       throw item.error(fmt::format("a band up to {} follows one up to {}", up_to, bands.back().up_to))
           .hint("list the bands from dark to bright");
     }
-    const std::string& cell = item["cell"].text();
-    const auto entry = std::ranges::find(keys, cell) - keys.begin();
-    if (entry == std::ssize(keys)) {
-      throw item["cell"].error(fmt::format("\"{}\" is not in the legend", cell)).hint(suggest(cell, keys));
-    }
-    bands.push_back({up_to, static_cast<int>(entry)});
+    bands.push_back({up_to, legend_position(item["cell"], legend)});
   }
   return bands;
 }
 
-CellSource read_cell_source(const JsonField& root, const std::vector<LegendEntry>& legend) {
+/// `true`, or the legend's key for the cell.
+bool read_generated_mark(const JsonField& field, std::string_view key, const Level& level,
+                         std::optional<int>& entry) {
+  const std::optional<JsonField> mark = field.find(key);
+  if (!mark || mark->is_boolean()) return mark && mark->boolean();
+  if (!mark->is_text()) throw mark->expected("true, or a key of the legend");
+  entry = legend_position(*mark, level.legend);
+  return true;
+}
+
+CellSource read_generator(const JsonField& field, Level& level) {
+  constexpr std::array usual_scales{12, 14, 16};
+  constexpr int least_scale = 8;
+  constexpr int least_side = 6;
+  const size_t method = field["method"].choice({"caves", "rooms", "noise"});
+  CellSource source{.kind = CellSource::Kind::generated};
+  Generator& made = source.generator;
+  made.method = static_cast<Generator::Method>(method);
+  if (made.method == Generator::Method::noise) {
+    field.allow_keys({"method", "size", "bands", "island", "scale", "start", "goal"});
+    source.bands = read_height_bands(field["bands"], level.legend);
+    if (source.bands.back().up_to < 255)
+      throw field["bands"].error("the last band must reach 255").hint("leave its \"up-to\" out");
+    made.island = field.boolean_or("island", false);
+  } else {
+    field.allow_keys({"method", "size", "wall", "floor", "scale", "start", "goal"});
+    made.wall = legend_position(field["wall"], level.legend);
+    made.floor = legend_position(field["floor"], level.legend);
+    if (made.wall == made.floor) throw field["floor"].error("it is the wall's key too");
+    std::optional<bool>& solid = level.legend[made.wall].traits.solid;
+    solid = solid.value_or(true);
+  }
+  made.size = read_size(field["size"]);
+  at_place(field["size"].path(), [&] { limits::check(made.size.area(), limits::map_cells, "cells"); });
+  if (made.method != Generator::Method::noise && std::min(made.size.w, made.size.h) < least_side)
+    throw field["size"].expected(fmt::format("at least {} cells each way", least_side));
+  made.scale = field.integer_or("scale", usual_scales.at(method), least_scale, 1024);
+  made.places_start = read_generated_mark(field, "start", level, made.start);
+  made.places_goal = read_generated_mark(field, "goal", level, made.goal);
+  if (made.places_goal && !made.places_start)
+    throw field["goal"]
+        .error("there is no start for it to be far from")
+        .hint(R"(add "start": true beside it)");
+  return source;
+}
+
+CellSource read_cell_source(const JsonField& root, Level& level) {
   std::vector<std::string> given;
-  for (const char* key : {"rows", "grid", "image", "heights"}) {
+  for (const char* key : {"rows", "grid", "image", "heights", "generate"}) {
     if (root.find(key)) given.emplace_back(key);
   }
   if (given.size() != 1) {
     throw root
         .error(given.empty() ? "the level has no cells" : "the cells come from " + join(given, " and from "))
-        .hint("give one of rows, grid, image and heights");
+        .hint("give one of rows, grid, image, heights and generate");
   }
   const JsonField field = root[given[0]];
+  if (given[0] == "generate") return read_generator(field, level);
   if (given[0] == "grid") return {.kind = CellSource::Kind::grid, .path = field.text()};
   if (given[0] == "image") return {.kind = CellSource::Kind::image, .path = field.text()};
   if (given[0] == "heights") {
     field.allow_keys({"image", "bands"});
-    return {CellSource::Kind::heights, {}, field["image"].text(), read_height_bands(field["bands"], legend)};
+    return {CellSource::Kind::heights,
+            {},
+            field["image"].text(),
+            read_height_bands(field["bands"], level.legend)};
   }
   CellSource source;
   for (const JsonField& row : field.items()) source.rows.push_back(row.text());
@@ -119,12 +222,13 @@ CellSource read_cell_source(const JsonField& root, const std::vector<LegendEntry
 }
 
 RoadLine read_road_line(const JsonField& field, RoadKind kind, Level& level) {
-  field.allow_keys({"tileset", "through", "solid", "cost", "properties"});
+  field.allow_keys({"tileset", "through", "route", "solid", "cost", "properties"});
   RoadLine line{kind,
                 field.path(),
                 tileset_position(level.road_tilesets, field["tileset"]),
                 {},
-                read_cell_traits(field)};
+                read_cell_traits(field),
+                field.boolean_or("route", false)};
   for (const JsonField& cell : field["through"].items()) line.through.push_back(read_point(cell));
   if (line.through.empty())
     throw field["through"].error("the list is empty").hint("give the cells at the line's ends");
@@ -133,68 +237,93 @@ RoadLine read_road_line(const JsonField& field, RoadKind kind, Level& level) {
   return line;
 }
 
-Prop read_prop(const JsonField& field, Level& level) {
-  return {field.path(),
-          tileset_position(level.object_tilesets, field["tileset"]),
-          field.text_or("name", ""),
-          field.text_or("type", ""),
-          field.boolean_or("solid", false),
-          read_own_properties(field, {"solid"})};
-}
-
-LevelObject read_level_object(const JsonField& field, Level& level) {
-  field.allow_keys({"tileset", "tile", "cell", "name", "type", "solid", "properties"});
-  return {read_prop(field, level), field.integer_or("tile", 0, 0, limits::tileset_tiles),
-          read_point(field["cell"])};
-}
-
 Scatter read_scatter(const JsonField& field, Level& level) {
-  field.allow_keys(
-      {"tileset", "tile", "terrain", "density", "jitter", "seed", "name", "type", "solid", "properties"});
-  Scatter scatter{read_prop(field, level)};
-  if (const auto tiles = field.find("tile")) {
-    for (const JsonField& tile : tiles->one_or_more())
-      scatter.tiles.push_back(tile.integer(0, limits::tileset_tiles));
-  }
-  for (const JsonField& terrain : field["terrain"].one_or_more()) scatter.terrains.push_back(terrain.text());
-  scatter.density = field["density"].number(0, 1);
+  constexpr double farthest = 1024;
+  const std::string_view key = level.ldtk && field.find("value") ? "value" : "terrain";
+  Scatter scatter{read_prop(
+      field, {key, "above", "below", "density", "count", "spacing", "from-start", "jitter", "seed"}, level)};
+  const auto read_names = [&](std::string_view list_key, std::vector<TerrainName>& names) {
+    if (const auto list = field.find(list_key))
+      std::ranges::transform(list->one_or_more(), std::back_inserter(names), read_terrain_name);
+  };
+  read_names(key, scatter.terrains);
+  read_names("above", scatter.above);
+  read_names("below", scatter.below);
+  if (field.find("count").has_value() == field.find("density").has_value())
+    throw field.error(R"(give one of "density" and "count")");
+  if (const auto count = field.find("count")) scatter.count = count->integer(0, limits::level_objects);
+  scatter.density = field.number_or("density", 0, 0, 1);
+  scatter.spacing = field.number_or("spacing", 0, 0, farthest);
+  scatter.from_start = field.number_or("from-start", 0, 0, farthest);
+  if (scatter.from_start > 0 && !level.start && !level.cells.generator.places_start)
+    throw field["from-start"].error("the level has no start");
   scatter.jitter = field.number_or("jitter", 0, 0, 1);
   scatter.seed = field.integer_or("seed", static_cast<int>(level.seed), 0, INT_MAX);
   return scatter;
 }
 
+LevelPlace read_level_place(const JsonField& field) {
+  if (!field.is_object()) return field.is_text() ? LevelPlace(field.text()) : LevelPlace(read_point(field));
+  field.allow_keys({"type"});
+  return field["type"].text();
+}
+
 void read_start_and_goals(const JsonField& root, Level& level) {
-  if (const auto start = root.find("start")) level.start = read_point(*start);
-  for (const JsonField& goal : root.list("goals")) level.goals.push_back(read_point(goal));
-  if (!level.start && !level.goals.empty()) {
+  const bool generated = level.cells.generator.places_start;
+  if (const auto start = root.find("start")) {
+    if (generated) throw start->error("the generator places the start too").hint("leave out one of the two");
+    level.start = read_level_place(*start);
+  }
+  for (const JsonField& goal : root.list("goals")) level.goals.push_back(read_level_place(goal));
+  if (!level.start && !generated && !level.goals.empty()) {
     throw root["goals"].error("there is nowhere to reach them from").hint("add \"start\": [x, y]");
   }
 }
 
+void read_ground(const JsonField& root, Level& level) {
+  const std::optional<JsonField> ldtk = root.find("ldtk");
+  if (!ldtk) {
+    level.terrain = root["terrain"].text();
+    level.wang_set = root.text_or("wangset", "");
+    for (const JsonField& name : root.list("precedence")) level.precedence.push_back(name.text());
+    return;
+  }
+  for (const char* key : {"terrain", "wangset", "precedence"}) {
+    if (root.find(key))
+      throw root[key]
+          .error(R"(with "ldtk", the project's rules lay the tiles)")
+          .hint("leave out one of the two");
+  }
+  ldtk->allow_keys({"project", "layer", "groups"});
+  level.ldtk = {(*ldtk)["project"].text(), (*ldtk)["layer"].text()};
+  for (const JsonField& name : ldtk->list("groups")) level.ldtk->groups.push_back(name.text());
+}
+
 }  // namespace
 
-Level decode_level(const Json& document) {
+Level decode_level(const Json& document, std::optional<int> seed) {
   const JsonField root(document);
-  root.allow_document_keys({"projection", "terrain", "seed", "legend", "rows", "grid", "image", "heights",
-                            "rivers", "roads", "objects", "scatter", "start", "goals", "properties"});
+  root.allow_document_keys({"projection", "terrain", "wangset", "precedence", "ldtk", "seed", "legend",
+                            "rows", "grid", "image", "heights", "generate", "rivers", "roads", "objects",
+                            "scatter", "start", "goals", "properties"});
   Level level;
   if (const auto projection = root.find("projection")) {
     level.projection =
         static_cast<ProjectionKind>(projection->choice({"square", "diamond", "staggered", "slide"}));
   }
-  level.terrain = root["terrain"].text();
-  level.seed = root.integer_or("seed", 0, 0, INT_MAX);
+  read_ground(root, level);
+  level.seed = seed.value_or(root.integer_or("seed", 0, 0, INT_MAX));
   read_legend(root["legend"], level);
-  level.cells = read_cell_source(root, level.legend);
+  level.cells = read_cell_source(root, level);
+  read_start_and_goals(root, level);
   for (const RoadKind kind : road_kinds) {
     for (const JsonField& line : root.list(fmt::format("{}s", road_name(kind)))) {
       level.lines.push_back(read_road_line(line, kind, level));
     }
   }
   for (const JsonField& object : root.list("objects"))
-    level.objects.push_back(read_level_object(object, level));
+    level.objects.push_back({read_placed_prop(object, {"cell"}, level), read_point(object["cell"])});
   for (const JsonField& scatter : root.list("scatter")) level.scatter.push_back(read_scatter(scatter, level));
-  read_start_and_goals(root, level);
   level.properties = read_own_properties(root, {tiled_names::projection_property});
   return level;
 }

@@ -14,6 +14,7 @@
 
 namespace scanloom {
 
-Level decode_level(const Json& document);
+/// `seed` takes the place of the script's.
+Level decode_level(const Json& document, std::optional<int> seed = {});
 
 }  // namespace scanloom

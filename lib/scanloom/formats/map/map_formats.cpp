@@ -14,10 +14,9 @@ using MapContent = MapFormat::Content;
 
 /// Engines that load JSON maps, such as Phaser, skip a compressed layer.
 template <TiledSyntax Syntax>
-std::vector<MapFormat::File> encode_tiled_files(const TileMap& map, const std::string& path,
-                                                const MapWriteOptions& options) {
+void encode_tiled_file(const TileMap& map, const MapWriteOptions& options, const ByteSink& sink) {
   const LayerData usual = Syntax == TiledSyntax::json ? LayerData::array : LayerData::zlib;
-  return {{path, encode_tiled_map(map, Syntax, options.layer_data.value_or(usual) == LayerData::zlib)}};
+  write_tiled_map(map, Syntax, options.layer_data.value_or(usual) == LayerData::zlib, sink);
 }
 
 bool is_xml_tileset(MapContent content) {
@@ -49,7 +48,7 @@ const std::vector<MapFormat>& map_formats() {
            [](MapContent content) { return looks_like_xml(content.bytes) && !is_xml_tileset(content); },
        .decode = [](MapContent content,
                     Diagnostics& warnings) { return decode_tiled_map(content.bytes, warnings); },
-       .encode = encode_tiled_files<TiledSyntax::xml>,
+       .encode = encode_tiled_file<TiledSyntax::xml>,
        .outline = tiled_outline,
        .tileset_extension = ".tsx",
        .holds_tileset = is_xml_tileset,
@@ -64,7 +63,7 @@ const std::vector<MapFormat>& map_formats() {
              return content.json != nullptr ? decode_tiled_map(*content.json, warnings)
                                             : decode_tiled_map(content.bytes, warnings);
            },
-       .encode = encode_tiled_files<TiledSyntax::json>,
+       .encode = encode_tiled_file<TiledSyntax::json>,
        .outline = tiled_outline,
        .tileset_extension = ".tsj",
        .holds_tileset = is_json_tileset,

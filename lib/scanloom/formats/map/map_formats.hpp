@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "scanloom/base/byte_io.hpp"
 #include "scanloom/base/diagnostics.hpp"
 #include "scanloom/base/json.hpp"
 #include "scanloom/model/map/tile_map.hpp"
@@ -30,10 +31,6 @@ struct MapFormat {
     ByteView bytes;
     const Json* json = nullptr;
   };
-  struct File {
-    std::string path;
-    std::string text;
-  };
 
   /// As `info` gives it.
   std::string_view name;
@@ -43,8 +40,7 @@ struct MapFormat {
   bool (*holds_map)(Content) = nullptr;
   /// The files that the map refers to are left as paths.
   TileMap (*decode)(Content, Diagnostics&) = nullptr;
-  /// The file at `path`, and any others that the format needs beside it.
-  std::vector<File> (*encode)(const TileMap&, const std::string& path, const MapWriteOptions&) = nullptr;
+  void (*encode)(const TileMap&, const MapWriteOptions&, const ByteSink&) = nullptr;
 
   /// All that a map or tileset says but its cells, so that a comparison misses nothing that TileMap leaves
   /// out.

@@ -245,11 +245,10 @@ class MapSource {
 
 }  // namespace
 
-std::vector<MapFormat::File> encode_map_source(const PlacedMap& placed, const std::vector<CellArray>& arrays,
-                                               int cell_bits, const std::string& base,
-                                               std::string_view name) {
+std::vector<SourceFile> encode_map_source(const PlacedMap& placed, const std::vector<CellArray>& arrays,
+                                          int cell_bits, const std::string& base, std::string_view name) {
   MapSource source(name);
-  std::vector<MapFormat::File> files;
+  std::vector<SourceFile> files;
   files.reserve(arrays.size() + 2);
   for (const CellArray& array : arrays)
     files.push_back({fmt::format("{}.{}.c", base, array.name), source.add_array(array, cell_bits)});

@@ -22,7 +22,7 @@ std::vector<Terrain> read_terrain_list(const JsonField& field) {
     if (std::ranges::any_of(terrains, [&](const Terrain& t) { return equal_ignoring_case(t.name, name); })) {
       throw item["name"].error(fmt::format("two terrains are named \"{}\"", name));
     }
-    terrains.push_back({name, terrains.empty() ? "" : item["image"].text()});
+    terrains.push_back({name, terrains.empty() ? item.text_or("image", "") : item["image"].text()});
     if (const auto durations = item.find("durations")) {
       for (const JsonField& duration : durations->one_or_more())
         terrains.back().durations.push_back(duration.integer(1, INT32_MAX));
@@ -51,7 +51,7 @@ TerrainSet decode_terrain_set(const Json& document) {
   set.iso = root.boolean_or("iso", false);
   set.tile = read_terrain_tile(root["tile"]);
   set.variants = root.integer_or("variants", 1, 1, limits::terrain_variants);
-  set.base = root["base"].text();
+  if (set.layout == SheetLayout::precedence || root.find("base")) set.base = root["base"].text();
   set.terrains = read_terrain_list(root["terrains"]);
   return set;
 }

@@ -2,6 +2,7 @@
 
 // The layers of a map, and what lies on them.
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -125,6 +126,9 @@ struct Layer {
   /// Of an object layer, which draws them by rising y when `top_down`, and else in order.
   std::vector<MapObject> objects = {};
   bool top_down = true;
+  /// Further objects that are made only as they are written, as a level's millions are. They have no ids.
+  size_t made_count = 0;
+  std::function<MapObject(size_t position)> make_object = {};
   /// Of its shapes.
   std::optional<Rgba> color = {};
   /// Of an image layer.
@@ -149,6 +153,12 @@ void for_each_layer(Layers& layers, const Visit& visit) {
     visit(layer);
     for_each_layer(layer.layers, visit);
   }
+}
+
+template <typename Visit>
+void for_each_object(const Layer& layer, const Visit& visit) {
+  for (const MapObject& object : layer.objects) visit(object);
+  for (size_t position = 0; position < layer.made_count; ++position) visit(layer.make_object(position));
 }
 
 }  // namespace scanloom

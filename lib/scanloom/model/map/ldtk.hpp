@@ -78,6 +78,7 @@ struct LdtkRule {
 
 struct LdtkRuleGroup {
   int uid = 0;
+  std::string name = {};
   bool active = true;
   bool optional = false;
   std::vector<std::string> biomes = {};
@@ -176,8 +177,12 @@ struct LdtkLevel {
 
 struct LdtkProject {
   std::string version;
+  /// Of a new level.
+  Rgba level_color = {};
   std::vector<LdtkTileset> tilesets = {};
   std::vector<LdtkLayerDef> layers = {};
+  /// The uids of the levels' fields, by name.
+  std::map<std::string, int> level_fields = {};
   /// Only as far as `external_path`.
   std::vector<LdtkLevel> levels = {};
 

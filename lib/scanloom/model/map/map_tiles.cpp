@@ -28,9 +28,9 @@ std::optional<TileUse> find_use_in_layer(const Layer& layer, const std::function
     const Point cell = corner + Point{index % block.width(), index / block.width()};
     use = {*found, layer_name(layer) + ", " + cell_name(cell)};
   });
-  for (const MapObject& object : layer.objects) {
+  for_each_object(layer, [&](const MapObject& object) {
     if (is_wanted(object.gid)) use = {object.gid, fmt::format("{}, object {}", layer_name(layer), object.id)};
-  }
+  });
   return use;
 }
 

@@ -22,10 +22,13 @@ constexpr bool is_road_layout(SheetLayout layout) {
 }
 
 constexpr int least_terrain_tile = 8;
+/// In a grid of terrains: an empty cell.
+constexpr uint8_t no_terrain = 255;
 
 struct Terrain {
   std::string name;
-  /// The path of its sheet. The lowest terrain has none.
+  /// The path of its sheet. The lowest terrain needs none, and its picture serves only when there is no
+  /// `base`.
   std::string image = {};
   /// Of its frames in milliseconds, when it has several. Each frame's tiles lie below the last one's, in its
   /// sheet and among the base tiles.
@@ -42,7 +45,7 @@ struct TerrainSet {
   Size tile;
   /// How many times each sheet repeats its layout, downwards, with other fringes.
   int variants = 1;
-  /// The path of the row of base tiles.
+  /// The path of the row of base tiles. When empty, they are the whole tiles of the sheets.
   std::string base;
   /// Lowest first.
   std::vector<Terrain> terrains;

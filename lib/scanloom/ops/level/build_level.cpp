@@ -3,264 +3,208 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstdlib>
-#include <vector>
+#include <set>
 
 #include "scanloom/base/error.hpp"
-#include "scanloom/ops/level/level_ground.hpp"
-#include "scanloom/ops/level/level_objects.hpp"
-#include "scanloom/ops/terrain/cell_lattice.hpp"
-#include "scanloom/ops/terrain/terrain_layers.hpp"
+#include "scanloom/base/text.hpp"
+#include "scanloom/ops/map/cell_layers.hpp"
 #include "scanloom/ops/terrain/terrain_tilesets.hpp"
 
 namespace scanloom {
 namespace {
 
-// Roads and rivers that connect themselves.
-
-struct RoadCell {
-  /// A position among Level::road_tilesets, or -1 where there is no road.
-  int16_t tileset = -1;
-  /// The edge mask of its connected sides.
-  uint8_t sides = 0;
-
-  bool operator==(const RoadCell&) const = default;
-  [[nodiscard]] bool present() const { return tileset >= 0; }
-};
-
-/// Either cell may be off the map.
-void join_across_side(Grid<RoadCell>& roads, const CellLattice& lattice, Point cell, int side) {
-  const Point other = lattice.across_side(cell, side);
-  if (roads.contains(cell)) roads[cell].sides |= 1 << side;
-  if (roads.contains(other)) roads[other].sides |= 1 << (side + 2) % 4;
+/// Throws unless an object of the script has that type, placed or not.
+void check_object_type(const Level& level, const std::string& type, const std::string& place) {
+  std::set<std::string_view> types;
+  for (const LevelObject& object : level.objects) types.insert(object.prop.type);
+  for (const Scatter& scatter : level.scatter) types.insert(scatter.prop.type);
+  for (const LegendEntry& entry : level.legend)
+    types.insert(entry.object ? std::string_view(entry.object->type) : "");
+  types.erase("");
+  if (types.contains(type)) return;
+  throw Error(fmt::format("no object has the type \"{}\"", type))
+      .at(place)
+      .hint(types.empty() ? "give a cell as [column, row]" : suggest(type, {types.begin(), types.end()}));
 }
 
-/// Bresenham's line in steps across sides, which keeps to the map where it has the choice. The cells after
-/// `from` are added to `path`.
-void draw_road_segment(Grid<RoadCell>& roads, const CellLattice& lattice, Point from, Point to,
-                       std::vector<Point>& path) {
-  const Point steps = lattice.steps_between(from, to);
-  const std::array<int, 2> sides{steps.x < 0 ? 0 : 2, steps.y < 0 ? 1 : 3};
-  const std::array<int64_t, 2> total{std::abs(steps.x), std::abs(steps.y)};
-  std::array<int64_t, 2> done{};
-  for (Point cell = from; cell != to;) {
-    size_t axis = (2 * done[0] + 1) * total[1] <= (2 * done[1] + 1) * total[0] ? 0 : 1;
-    const bool leaves_map = !roads.contains(lattice.across_side(cell, sides[axis]));
-    if (done[axis] == total[axis] || (leaves_map && done[1 - axis] < total[1 - axis] &&
-                                      roads.contains(lattice.across_side(cell, sides[1 - axis])))) {
-      axis = 1 - axis;
-    }
-    join_across_side(roads, lattice, cell, sides[axis]);
-    cell = lattice.across_side(cell, sides[axis]);
-    ++done[axis];
-    path.push_back(cell);
+std::optional<Point> start_cell(const Level& level, const LevelCells& cells,
+                                const std::vector<PlacedObject>& objects) {
+  if (!level.start) return cells.start;
+  if (const Point* const cell = std::get_if<Point>(&*level.start)) {
+    check_on_map(*cell, cells.entries.size(), "start");
+    return *cell;
   }
+  const auto& type = std::get<std::string>(*level.start);
+  check_object_type(level, type, "start");
+  const auto is_it = [&](const PlacedObject& object) { return object.prop->type == type; };
+  if (const int64_t count = std::ranges::count_if(objects, is_it); count != 1) {
+    throw Error(fmt::format("there are {} objects of type \"{}\"", count, type))
+        .at("start")
+        .hint("place one, by the legend or in \"objects\"");
+  }
+  return std::ranges::find_if(objects, is_it)->cell;
 }
 
-/// A point may lie one cell outside, so that a road can run off the map.
-void check_road_points(const RoadLine& line, Size map) {
-  const Rect allowed{-1, -1, map.w + 2, map.h + 2};
-  for (size_t n = 0; n < line.through.size(); ++n) {
-    if (!allowed.contains(line.through[n]))
-      check_on_map(line.through[n], map, fmt::format("{}.through[{}]", line.place, n));
-  }
-}
-
-void draw_road_line(Grid<RoadCell>& roads, const CellLattice& lattice, const RoadLine& line,
-                    LevelGround& ground) {
-  check_road_points(line, roads.size());
-  std::vector<Point> path;
-  Point from = line.through[0];
-  for (const Point to : line.through) {
-    path = {from};
-    draw_road_segment(roads, lattice, from, to, path);
-    std::erase_if(path, [&](Point cell) { return !roads.contains(cell); });
-    for (const Point cell : path) roads[cell].tileset = static_cast<int16_t>(line.tileset);
-    ground.change(path, line.traits);
-    from = to;
-  }
-}
-
-void mark_road_cell(Grid<RoadCell>& roads, const CellLattice& lattice, Point cell, int tileset) {
-  roads[cell].tileset = static_cast<int16_t>(tileset);
-  for (int side = 0; side < 4; ++side) {
-    const Point other = lattice.across_side(cell, side);
-    if (roads.contains(other) && roads[other].present()) join_across_side(roads, lattice, cell, side);
-  }
-}
-
-/// The roads or the rivers of a level; an empty grid when it has none. A line connects each of its cells to
-/// the next, and a marked cell connects to every road beside it. The lines' traits go into `ground`.
-Grid<RoadCell> connect_roads(RoadKind kind, const Level& level, const LegendCells& cells,
-                             const CellLattice& lattice, LevelGround& ground) {
-  const auto marks = [kind](const LegendEntry& entry) { return entry.roads[static_cast<size_t>(kind)]; };
-  const bool has_marks =
-      std::ranges::any_of(level.legend, [&](const LegendEntry& e) { return marks(e).has_value(); });
-  if (!has_marks && std::ranges::count(level.lines, kind, &RoadLine::kind) == 0) return {};
-
-  Grid<RoadCell> roads(cells.size());
-  for (const RoadLine& line : level.lines) {
-    if (line.kind == kind) draw_road_line(roads, lattice, line, ground);
-  }
-  for (int y = 0; y < cells.height(); ++y) {
-    for (int x = 0; x < cells.width(); ++x) {
-      if (const auto tileset = marks(level.legend[cells[{x, y}]]))
-        mark_road_cell(roads, lattice, {x, y}, *tileset);
+/// The generator's goal comes first.
+std::vector<Point> goal_cells(const Level& level, const LevelCells& cells) {
+  std::vector<Point> goals;
+  if (cells.goal) goals.push_back(*cells.goal);
+  for (size_t n = 0; n < level.goals.size(); ++n) {
+    const std::string place = fmt::format("goals[{}]", n);
+    if (const Point* const cell = std::get_if<Point>(&level.goals[n])) {
+      check_on_map(*cell, cells.entries.size(), place);
+      goals.push_back(*cell);
+    } else {
+      check_object_type(level, std::get<std::string>(level.goals[n]), place);
     }
   }
-  return roads;
-}
-
-/// By RoadKind.
-using LevelRoads = std::array<Grid<RoadCell>, 2>;
-
-void check_start_and_goals(const Level& level, Size map) {
-  if (level.start) check_on_map(*level.start, map, "start");
-  for (size_t n = 0; n < level.goals.size(); ++n)
-    check_on_map(level.goals[n], map, fmt::format("goals[{}]", n));
+  return goals;
 }
 
 /// The cells that scattering leaves clear.
-Grid<uint8_t> cells_kept_clear(const Level& level, const LevelRoads& roads, Size map) {
-  Grid<uint8_t> clear(map);
-  for (const Grid<RoadCell>& road : roads) {
+Grid<uint8_t> cells_kept_clear(const LevelLayout& layout, const std::vector<Point>& goals) {
+  Grid<uint8_t> clear(layout.ground.size());
+  for (const Grid<RoadCell>& road : layout.roads) {
     for (size_t n = 0; n < road.cells().size(); ++n) clear.cells()[n] |= road.cells()[n].present() ? 1 : 0;
   }
-  if (level.start) clear[*level.start] = 1;
-  for (const Point goal : level.goals) clear[goal] = 1;
+  if (layout.start) clear[*layout.start] = 1;
+  for (const Point goal : goals) clear[goal] = 1;
   return clear;
+}
+
+void append_cells(Rect area, std::vector<Point>& cells) {
+  for (int y = area.y; y < area.bottom(); ++y) {
+    for (int x = area.x; x < area.right(); ++x) cells.push_back({x, y});
+  }
 }
 
 void block_cells_under(const std::vector<PlacedObject>& objects, LevelGround& ground) {
   std::vector<Point> blocked;
   for (const PlacedObject& object : objects) {
-    if (object.prop->solid) blocked.push_back(object.cell);
+    if (object.prop->solid) append_cells(object.cells(), blocked);
   }
   ground.change(blocked, {.solid = true});
 }
 
-/// Tiled keeps properties on tiles, so each further kind of one terrain takes its tile from a further tileset
-/// over the same picture.
-void add_ground_layer(TileMap& map, const TerrainSet& set, const LevelGround& ground) {
-  std::vector<size_t> kinds_so_far(set.terrains.size());
-  std::vector<Gid> gids;
-  for (const CellKind& kind : ground.kinds()) {
-    const size_t copy = kinds_so_far[kind.terrain]++;
-    if (copy == map.tilesets.size()) {
-      Tileset base = base_tileset(set);
-      if (copy > 0) base.name = fmt::format("ground {}", copy + 1);
-      append_tileset(map, {.tileset = std::move(base)});
-    }
-    Tileset& tileset = map.tilesets[copy].tileset;
-
-    Tile& tile = tileset.describe(kind.terrain);
-    tile.type = set.terrains[kind.terrain].name;
-    tile.properties = kind.all_properties();
-    gids.push_back(map.tilesets[copy].first_gid + kind.terrain);
-  }
-  Grid<Gid> cells(ground.size());
-  std::ranges::transform(ground.cells().cells(), cells.cells().begin(),
-                         [&](uint16_t kind) { return gids[kind]; });
-  map.layers.push_back({.name = "ground", .cells = std::move(cells)});
-}
-
-/// The level's road tilesets are the map's from `first_tileset` on.
-Layer road_layer(RoadKind kind, const Grid<RoadCell>& roads, const TileMap& map, size_t first_tileset,
-                 uint64_t seed) {
-  Grid<Gid> cells(roads.size());
-  for (int y = 0; y < roads.height(); ++y) {
-    for (int x = 0; x < roads.width(); ++x) {
-      const RoadCell road = roads[{x, y}];
-      if (!road.present()) continue;
-      const MapTileset& source = map.tilesets[first_tileset + road.tileset];
-      const uint64_t variant = cell_random(~seed, {x, y}).below(source.tileset.id_count() / 16);
-      cells[{x, y}] = static_cast<Gid>(source.first_gid + 16 * variant + road.sides);
+/// An object is reached on any of its cells, or beside them when it is solid itself.
+std::optional<LevelPath> path_to_object(const PlacedObject& object, PathSearch& search,
+                                        const CellLattice& lattice, Size map) {
+  std::vector<Point> cells;
+  append_cells(object.cells(), cells);
+  std::optional<LevelPath> best;
+  for (const Point own : cells) {
+    for (int side = 0; side < (object.prop->solid ? 4 : 1); ++side) {
+      const Point cell = object.prop->solid ? lattice.across_side(own, side) : own;
+      const std::optional<LevelPath> path = map.contains(cell) ? search.path_to(cell) : std::nullopt;
+      if (path && (!best || std::pair(path->cost, path->steps) < std::pair(best->cost, best->steps)))
+        best = path;
     }
   }
-  return {.name = fmt::format("{}s", road_name(kind)), .cells = std::move(cells)};
+  return best;
 }
 
-void add_road_layers(TileMap& map, const LevelRoads& roads, const std::vector<Tileset>& tilesets,
-                     uint64_t seed) {
-  const size_t first_tileset = map.tilesets.size();
-  for (Tileset tileset : tilesets) {
-    add_direction_flags(tileset);
-    append_tileset(map, {.tileset = std::move(tileset)});
-  }
-  for (const RoadKind kind : road_kinds) {
-    const Grid<RoadCell>& cells = roads[static_cast<size_t>(kind)];
-    if (cells.size().area() > 0) map.layers.push_back(road_layer(kind, cells, map, first_tileset, seed));
-  }
-}
-
-void add_objects_layer(TileMap& map, std::vector<PlacedObject> objects, std::vector<MapTileset> tilesets,
-                       ObjectPosition position) {
-  if (tilesets.empty()) return;
-  const bool diamond = map.projection.kind == ProjectionKind::diamond;
-  std::vector<Point> shifts;
-  for (MapTileset& used : tilesets) {
-    const bool shifted = used.source.empty() && position == ObjectPosition::tile;
-    shifts.push_back(shifted ? used.tileset.hand_offset_to_objects(diamond) : Point{});
-    used.first_gid = append_tileset(map, used).first_gid;
-  }
-  map.layers.push_back(objects_layer(std::move(objects), map.projection, tilesets, shifts));
-}
-
-std::vector<GoalResult> goal_results(const Level& level, const LevelGround& ground,
-                                     const CellLattice& lattice) {
-  if (!level.start || level.goals.empty()) return {};
-  const std::vector<std::optional<LevelPath>> paths =
-      cheapest_paths(ground, lattice, *level.start, level.goals);
+std::vector<GoalResult> goal_results(const Level& level, const LevelLayout& layout,
+                                     const std::vector<Point>& cells, const CellLattice& lattice) {
   std::vector<GoalResult> results;
-  for (size_t n = 0; n < paths.size(); ++n) {
-    const char* obstacle = ground[*level.start].solid     ? "the start is solid"
-                           : ground[level.goals[n]].solid ? "the goal is solid"
-                                                          : "solid cells cut it off";
-    results.push_back({level.goals[n], paths[n], paths[n] ? "" : obstacle});
+  if (!layout.start || (cells.empty() && level.goals.empty())) return results;
+  const LevelGround& ground = layout.ground;
+  PathSearch search(ground, lattice, *layout.start);
+  const auto add = [&](Point cell, std::string_view type, std::optional<LevelPath> path, bool in_solid) {
+    const char* obstacle = ground[*layout.start].solid ? "the start is solid"
+                           : in_solid                  ? "the goal is solid"
+                                                       : "solid cells cut it off";
+    results.push_back({cell, type, path, path ? "" : obstacle});
+  };
+  for (const Point cell : cells) add(cell, "", search.path_to(cell), ground[cell].solid);
+  for (const LevelPlace& goal : level.goals) {
+    const std::string* const type = std::get_if<std::string>(&goal);
+    for (const PlacedObject& object :
+         type != nullptr ? std::span(layout.objects) : std::span<const PlacedObject>()) {
+      if (object.prop->type == *type)
+        add(object.cell, *type, path_to_object(object, search, lattice, ground.size()),
+            !object.prop->solid && ground[object.cell].solid);
+    }
   }
   return results;
 }
 
-}  // namespace
-
-Projection level_projection(const Level& level, const TerrainSet& set) {
-  if (set.layout == SheetLayout::dual) {
-    throw Error("dual tiles lie half a tile off the cells, where an engine's autotiler puts them")
-        .at("terrain")
-        .hint("make this level's terrain with `scanloom transitions --layout blob`, or the default layout");
+/// For the cells whose traits no tile of the ground can carry.
+void add_traits_layer(TileMap& map, const LevelGround& ground, const GroundArt& art) {
+  const auto is_homeless = [&](const CellKind& kind) {
+    return kind.has_traits() && (kind.terrain == empty_terrain || !art.holds_traits());
+  };
+  if (std::ranges::none_of(ground.kinds(), is_homeless)) return;
+  std::vector<CellValue> looks;
+  for (const CellKind& kind : ground.kinds()) {
+    const bool has_color = kind.terrain != empty_terrain && !art.terrains.colors.empty();
+    looks.push_back({0, kind.terrain == empty_terrain ? "" : art.terrains.title(kind.terrain),
+                     has_color ? art.terrains.colors[kind.terrain] : Rgba{128, 128, 128}});
   }
-  const ProjectionKind kind =
-      level.projection.value_or(set.iso ? ProjectionKind::diamond : ProjectionKind::square);
-  if (set.iso == (kind == ProjectionKind::square)) {
-    throw Error(fmt::format("the tiles of {} are {}", level.terrain, set.iso ? "diamonds" : "square"))
-        .at("projection")
-        .hint(set.iso ? "use diamond, staggered or slide, or make square tiles"
-                      : "use square, or make them with `scanloom transitions --iso`");
+  Tileset tileset = tileset_of_values("cells", art.projection.tile, looks);
+  for (Tile& tile : tileset.tiles) tile.properties = ground.kinds()[tile.id].all_properties();
+  const Gid first = append_tileset(map, {.tileset = std::move(tileset)}).first_gid;
+  const int step = art.projection.tile.w / map.projection.tile.w;
+  Grid<Gid> cells(map.size);
+  for (int y = 0; y < ground.size().h; ++y) {
+    for (int x = 0; x < ground.size().w; ++x) {
+      if (ground[{x, y}].terrain != empty_terrain || ground[{x, y}].has_traits())
+        cells[{x * step, (y + 1) * step - 1}] = first + ground.cells()[{x, y}];
+    }
   }
-  return {kind, set.tile};
+  // Phaser draws a hidden layer all the same.
+  map.layers.push_back({.name = "cells", .visible = false, .opacity = 0, .cells = std::move(cells)});
 }
 
-BuiltLevel build_level(const Level& level, const LevelAssets& assets, ObjectPosition position) {
-  TileMap map{.projection = level_projection(level, assets.terrain),
-              .size = assets.cells.size(),
-              .properties = level.properties};
-  check_start_and_goals(level, map.size);
-  const CellLattice lattice(map.projection.kind);
+void add_objects_layer(TileMap& map, const LevelAssets& assets, std::vector<PlacedObject> objects,
+                       ObjectPosition position) {
+  if (assets.objects.empty() && objects.empty()) return;
+  const Projection& projection = assets.ground->projection;
+  std::vector<ObjectTiles> tilesets = assets.objects;
+  for (ObjectTiles& tiles : tilesets) {
+    MapTileset& used = tiles.listed;
+    if (used.source.empty() && position == ObjectPosition::tile)
+      tiles.shift = used.tileset.hand_offset_to_objects(projection.kind == ProjectionKind::diamond);
+    const auto same = std::ranges::find(map.tilesets, used.source, &MapTileset::source);
+    used.first_gid = !used.source.empty() && same != map.tilesets.end() ? same->first_gid
+                                                                        : append_tileset(map, used).first_gid;
+  }
+  map.layers.push_back(objects_layer(std::move(objects), projection, std::move(tilesets)));
+}
 
-  LevelGround ground(assets.cells, level.legend, assets.terrain);
-  const LevelRoads roads{connect_roads(RoadKind::river, level, assets.cells, lattice, ground),
-                         connect_roads(RoadKind::road, level, assets.cells, lattice, ground)};
-  std::vector<PlacedObject> objects =
-      place_objects(level, assets.terrain, ground, assets.objects, cells_kept_clear(level, roads, map.size));
-  block_cells_under(objects, ground);
-  std::vector<GoalResult> goals = goal_results(level, ground, lattice);
+}  // namespace
 
-  add_ground_layer(map, assets.terrain, ground);
-  add_transition_layers(map, assets.terrain, ground.terrains(), level.seed);
-  add_road_layers(map, roads, assets.roads, level.seed);
-  add_objects_layer(map, std::move(objects), assets.objects, position);
-  if (level.start) map.layers.push_back(marks_layer(*level.start, level.goals, map.projection));
-  return {std::move(map), std::move(goals)};
+LevelLayout lay_out_level(const Level& level, const LevelAssets& assets) {
+  const CellLattice lattice(assets.ground->projection.kind);
+  const LegendCells& cells = assets.cells.entries;
+  const std::vector<Point> goals = goal_cells(level, assets.cells);
+  LevelLayout layout{{cells, level.legend, assets.ground->terrains}};
+  layout.roads = connect_roads(level, cells, lattice, layout.ground);
+  layout.objects = place_objects(level, cells, assets.objects);
+  layout.start = start_cell(level, assets.cells, layout.objects);
+  scatter_objects(
+      level, {layout.ground, assets.ground->terrains, lattice, layout.start, cells_kept_clear(layout, goals)},
+      assets.objects, layout.objects);
+  block_cells_under(layout.objects, layout.ground);
+  layout.goals = goal_results(level, layout, goals, lattice);
+  return layout;
+}
+
+TileMap level_map(const Level& level, const LevelAssets& assets, LevelLayout layout, ObjectPosition position,
+                  Diagnostics& warnings) {
+  const Projection& projection = assets.ground->projection;
+  TileMap map = assets.ground->lay(layout.ground, level.seed, warnings);
+  map.properties = level.properties;
+  if (!assets.roads.empty() && map.projection != projection)
+    throw Error("roads and rivers need a project whose layers have no finer grid than the level's");
+  add_road_layers(map, layout.roads, assets.roads, level.seed);
+  add_traits_layer(map, layout.ground, *assets.ground);
+  add_objects_layer(map, assets, std::move(layout.objects), position);
+  std::vector<Point> goals;
+  for (const GoalResult& goal : layout.goals) {
+    if (goal.type.empty()) goals.push_back(goal.cell);
+  }
+  if (layout.start) map.layers.push_back(marks_layer(*layout.start, goals, projection));
+  return map;
 }
 
 }  // namespace scanloom

@@ -16,21 +16,35 @@ Properties CellKind::all_properties() const {
   return all;
 }
 
-int terrain_position(const TerrainSet& set, const std::string& name, const std::string& place) {
-  std::vector<std::string_view> names;
-  for (const Terrain& terrain : set.terrains) {
-    if (equal_ignoring_case(terrain.name, name)) return static_cast<int>(names.size());
-    names.emplace_back(terrain.name);
+int TerrainNames::position(const TerrainName& name, const std::string& place) const {
+  if (!name) return empty_terrain;
+  for (int n = 0; n < std::ssize(names); ++n) {
+    if (equal_ignoring_case(names[n], *name)) return n;
   }
-  throw Error(fmt::format("there is no terrain named \"{}\"", name)).at(place).hint(suggest(name, names));
+  if (const std::optional<int64_t> number = parse_integer(*name); number && !numbers.empty()) {
+    if (const auto found = std::ranges::find(numbers, *number); found != numbers.end())
+      return static_cast<int>(found - numbers.begin());
+    if (number == 0) return empty_terrain;
+  }
+  std::vector<std::string> titles(names.size());
+  for (int n = 0; n < std::ssize(names); ++n)
+    titles[n] = parse_integer(*name) && !numbers.empty() ? std::to_string(numbers[n]) : title(n);
+  throw Error(fmt::format("there is no {} named \"{}\"", noun, *name))
+      .at(place)
+      .hint(suggest(*name, {titles.begin(), titles.end()}));
+}
+
+std::string TerrainNames::title(int terrain) const {
+  if (terrain == empty_terrain) return "nothing";
+  return names[terrain].empty() && !numbers.empty() ? std::to_string(numbers[terrain]) : names[terrain];
 }
 
 LevelGround::LevelGround(const LegendCells& cells, const std::vector<LegendEntry>& legend,
-                         const TerrainSet& set)
+                         const TerrainNames& names)
     : cells_(cells.size()) {
   std::vector<uint16_t> kind_of_entry(legend.size());
   std::ranges::transform(legend, kind_of_entry.begin(), [&](const LegendEntry& entry) {
-    return position_of({terrain_position(set, entry.terrain, entry.place)}, entry.traits);
+    return position_of({names.position(entry.terrain, entry.place)}, entry.traits);
   });
   std::ranges::transform(cells.cells(), cells_.cells().begin(),
                          [&](uint16_t entry) { return kind_of_entry[entry]; });
@@ -47,8 +61,9 @@ void LevelGround::change(const std::vector<Point>& cells, const CellTraits& trai
 
 Grid<uint8_t> LevelGround::terrains() const {
   Grid<uint8_t> terrains(size());
-  std::ranges::transform(cells_.cells(), terrains.cells().begin(),
-                         [&](uint16_t kind) { return static_cast<uint8_t>(kinds_[kind].terrain); });
+  std::ranges::transform(cells_.cells(), terrains.cells().begin(), [&](uint16_t kind) {
+    return kinds_[kind].terrain == empty_terrain ? no_terrain : static_cast<uint8_t>(kinds_[kind].terrain);
+  });
   return terrains;
 }
 

@@ -9,9 +9,26 @@
 
 namespace scanloom {
 
+/// In place of a terrain's position.
+constexpr int empty_terrain = -1;
+
+/// The terrains that a level's art has, lowest first.
+struct TerrainNames {
+  std::vector<std::string> names;
+  /// Where the art has them, numbers that a script may use in place of the names. 0 is then an empty cell.
+  std::vector<int> numbers = {};
+  std::vector<Rgba> colors = {};
+  std::string_view noun = "terrain";
+
+  /// In any letter case. Throws at `place` when there is none.
+  [[nodiscard]] int position(const TerrainName& name, const std::string& place) const;
+  /// For messages.
+  [[nodiscard]] std::string title(int terrain) const;
+};
+
 /// All that the game needs to know about a cell.
 struct CellKind {
-  /// A position among the terrains.
+  /// A position among the terrains, or empty_terrain.
   int terrain = 0;
   bool solid = false;
   /// Of stepping onto it.
@@ -20,15 +37,13 @@ struct CellKind {
 
   /// `solid`, `cost` and the user's own.
   [[nodiscard]] Properties all_properties() const;
+  [[nodiscard]] bool has_traits() const { return solid || cost != 1 || !properties.empty(); }
 };
-
-/// The position of the terrain with that name, in any letter case. Throws at `place` when there is none.
-int terrain_position(const TerrainSet& set, const std::string& name, const std::string& place);
 
 /// Each cell's kind: what the legend says, as changed by the lines and objects on it.
 class LevelGround {
  public:
-  LevelGround(const LegendCells& cells, const std::vector<LegendEntry>& legend, const TerrainSet& set);
+  LevelGround(const LegendCells& cells, const std::vector<LegendEntry>& legend, const TerrainNames& names);
 
   /// Overrides what `traits` gives in each of the cells.
   void change(const std::vector<Point>& cells, const CellTraits& traits);
@@ -39,6 +54,7 @@ class LevelGround {
   /// Positions among kinds().
   [[nodiscard]] const Grid<uint16_t>& cells() const { return cells_; }
   const CellKind& operator[](Point cell) const { return kinds_[cells_[cell]]; }
+  /// With no_terrain for an empty cell. There are fewer than 255 terrains.
   [[nodiscard]] Grid<uint8_t> terrains() const;
 
  private:

@@ -3,10 +3,8 @@
 
 #include "scanloom/ops/level/level_paths.hpp"
 
+#include <algorithm>
 #include <cmath>
-#include <functional>
-#include <queue>
-#include <tuple>
 
 #include "scanloom/base/error.hpp"
 
@@ -17,66 +15,65 @@ namespace {
 constexpr double path_cost_scale = 1e6;
 constexpr int64_t most_path_cost = int64_t{1} << 62;
 
-struct PathProgress {
-  int64_t cost = -1;
-  int steps = 0;
-
-  [[nodiscard]] bool reached() const { return cost >= 0; }
-};
-
-class PathSearch {
- public:
-  PathSearch(const LevelGround& ground, const CellLattice& lattice, Point start)
-      : ground_(ground), lattice_(lattice), best_(ground.size()) {
-    for (const CellKind& kind : ground.kinds())
-      step_costs_.push_back(std::llround(kind.cost * path_cost_scale));
-    if (!ground[start].solid) reach(start, {0, 0});
-  }
-
-  /// Searches on from where the last call stopped.
-  std::optional<LevelPath> path_to(Point goal) {
-    while (!best_[goal].reached() && !queue_.empty()) expand_cheapest();
-    if (!best_[goal].reached()) return std::nullopt;
-    return LevelPath{static_cast<double>(best_[goal].cost) / path_cost_scale, best_[goal].steps};
-  }
-
- private:
-  /// Cost, steps, and the cell's position by rows.
-  using Entry = std::tuple<int64_t, int, int>;
-
-  void reach(Point cell, PathProgress progress) {
-    if (progress.cost > most_path_cost)
-      throw Error("a path's cost is too large to add up").hint("use smaller costs");
-    best_[cell] = progress;
-    queue_.emplace(progress.cost, progress.steps, cell.y * best_.width() + cell.x);
-  }
-
-  void expand_cheapest() {
-    const auto [cost, steps, position] = queue_.top();
-    queue_.pop();
-    for (int side = 0; side < 4; ++side) {
-      const Point next = lattice_.across_side({position % best_.width(), position / best_.width()}, side);
-      if (!best_.contains(next) || best_[next].reached() || ground_[next].solid) continue;
-      reach(next, {cost + step_costs_[ground_.cells()[next]], steps + 1});
-    }
-  }
-
-  const LevelGround& ground_;
-  const CellLattice& lattice_;
-  std::vector<int64_t> step_costs_;
-  Grid<PathProgress> best_;
-  std::priority_queue<Entry, std::vector<Entry>, std::greater<>> queue_;
-};
-
 }  // namespace
 
-std::vector<std::optional<LevelPath>> cheapest_paths(const LevelGround& ground, const CellLattice& lattice,
-                                                     Point start, const std::vector<Point>& goals) {
-  PathSearch search(ground, lattice, start);
-  std::vector<std::optional<LevelPath>> paths;
-  paths.reserve(goals.size());
-  for (const Point goal : goals) paths.push_back(search.path_to(goal));
-  return paths;
+PathSearch::PathSearch(const LevelGround& ground, const CellLattice& lattice, Point start,
+                       std::vector<Point> open)
+    : ground_(ground), lattice_(lattice), start_(start), open_(std::move(open)), best_(ground.size()) {
+  for (const CellKind& kind : ground.kinds())
+    step_costs_.push_back(std::llround(kind.cost * path_cost_scale));
+  if (!blocks(start)) reach(start, {0, 0});
+}
+
+std::optional<LevelPath> PathSearch::path_to(Point goal) {
+  if (blocks(goal)) return std::nullopt;
+  while (!best_[goal].reached() && !queue_.empty()) expand_cheapest();
+  if (!best_[goal].reached()) return std::nullopt;
+  return LevelPath{static_cast<double>(best_[goal].cost) / path_cost_scale, best_[goal].steps};
+}
+
+std::vector<Point> PathSearch::cells_to(Point goal) const {
+  const Point line = lattice_.steps_between(start_, goal);
+  const auto off_line = [&](Point cell) {
+    const Point way = lattice_.steps_between(start_, cell);
+    return std::abs(int64_t{way.x} * line.y - int64_t{way.y} * line.x);
+  };
+  std::vector<Point> cells{goal};
+  while (cells.back() != start_) {
+    const Point cell = cells.back();
+    const Progress wanted{best_[cell].cost - step_costs_[ground_.cells()[cell]], best_[cell].steps - 1};
+    std::optional<Point> before;
+    for (int side = 0; side < 4; ++side) {
+      const Point other = lattice_.across_side(cell, side);
+      if (!best_.contains(other) || best_[other].cost != wanted.cost || best_[other].steps != wanted.steps)
+        continue;
+      if (!before || off_line(other) < off_line(*before)) before = other;
+    }
+    cells.push_back(before.value_or(start_));
+  }
+  std::ranges::reverse(cells);
+  return cells;
+}
+
+bool PathSearch::blocks(Point cell) const {
+  return ground_[cell].solid && std::ranges::count(open_, cell) == 0;
+}
+
+void PathSearch::reach(Point cell, Progress progress) {
+  if (progress.cost > most_path_cost)
+    throw Error("a path's cost is too large to add up").hint("use smaller costs");
+  best_[cell] = progress;
+  queue_.emplace(progress.cost, progress.steps, cell.y * best_.width() + cell.x);
+}
+
+void PathSearch::expand_cheapest() {
+  const auto [cost, steps, position] = queue_.top();
+  queue_.pop();
+  for (int side = 0; side < 4; ++side) {
+    const Point next = lattice_.across_side({position % best_.width(), position / best_.width()}, side);
+    if (!best_.contains(next) || best_[next].reached() || blocks(next)) continue;
+    reach(next, {cost + step_costs_[ground_.cells()[next]], steps + 1});
+  }
 }
 
 }  // namespace scanloom

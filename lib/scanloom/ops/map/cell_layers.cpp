@@ -14,24 +14,6 @@
 namespace scanloom {
 namespace {
 
-constexpr int value_columns = 16;
-
-/// A tile for each value, in its colour.
-Tileset tileset_of_values(const Layer& layer) {
-  const int count = std::max(1, static_cast<int>(layer.value_kinds.size()));
-  const Size tile{layer.grid, layer.grid};
-  Tileset tileset{layer.name + "_values", tile};
-  Image sheet(ImageLayout{
-      {std::min(count, value_columns) * tile.w, (count + value_columns - 1) / value_columns * tile.h}});
-  for (int id = 0; const CellValue& kind : layer.value_kinds) {
-    paste(filled_image(tile, kind.color), sheet, tileset.tile_area(id, sheet.size()).corner());
-    tileset.tiles.push_back({.id = id++, .type = kind.name, .properties = {{"value", kind.value}}});
-  }
-  tileset.image = {
-      .path = "", .size = sheet.size(), .pixels = std::make_shared<const Image>(std::move(sheet))};
-  return tileset;
-}
-
 class LevelInCells {
  public:
   explicit LevelInCells(TileMap& map) : map_(map), grid_(map.projection.tile.w) {
@@ -78,7 +60,8 @@ class LevelInCells {
   Layer values_layer(const Layer& layer) {
     const Gid first =
         map_.tilesets.empty() ? 1 : map_.tilesets.back().first_gid + map_.tilesets.back().tileset.id_count();
-    map_.tilesets.push_back({first, "", tileset_of_values(layer)});
+    map_.tilesets.push_back(
+        {first, "", tileset_of_values(layer.name + "_values", {layer.grid, layer.grid}, layer.value_kinds)});
     std::map<int, Gid> gids;
     for (Gid gid = first; const CellValue& kind : layer.value_kinds) gids.try_emplace(kind.value, gid++);
     const int step = layer.grid / grid_;
@@ -137,6 +120,20 @@ Rect array_area(const TileMap& map) {
 }
 
 }  // namespace
+
+Tileset tileset_of_values(std::string name, Size tile, const std::vector<CellValue>& kinds) {
+  constexpr int columns = 16;
+  const int count = std::max(1, static_cast<int>(kinds.size()));
+  Tileset tileset{std::move(name), tile};
+  Image sheet(ImageLayout{{std::min(count, columns) * tile.w, (count + columns - 1) / columns * tile.h}});
+  for (int id = 0; const CellValue& kind : kinds) {
+    paste(filled_image(tile, kind.color), sheet, tileset.tile_area(id, sheet.size()).corner());
+    tileset.tiles.push_back({.id = id++, .type = kind.name, .properties = {{"value", kind.value}}});
+  }
+  tileset.image.size = sheet.size();
+  tileset.image.pixels = std::make_shared<const Image>(std::move(sheet));
+  return tileset;
+}
 
 TileMap with_tiles_in_cells(TileMap level, Diagnostics& warnings) {
   LevelInCells maker(level);

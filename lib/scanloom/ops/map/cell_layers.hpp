@@ -8,6 +8,9 @@
 
 namespace scanloom {
 
+/// A tile for each value, in its colour, on a picture that is not saved yet.
+Tileset tileset_of_values(std::string name, Size tile, const std::vector<CellValue>& kinds);
+
 /// The same picture with no loose tiles and no IntGrids. Stacked tiles get layers of their own, and those off
 /// the grid become objects. An IntGrid becomes the hidden layer `NAME_values`, on a tileset of its colours.
 TileMap with_tiles_in_cells(TileMap level, Diagnostics& warnings);

@@ -12,6 +12,10 @@
 namespace scanloom {
 namespace {
 
+constexpr uint64_t terrain_bit(int terrain) {
+  return terrain == no_terrain ? 0 : uint64_t{1} << terrain;
+}
+
 /// The terrains around a cell, numbered as CellLattice does. The cell's own continues past the map's border.
 struct Surroundings {
   Surroundings(const Grid<uint8_t>& terrains, const CellLattice& lattice, Point cell) : own(terrains[cell]) {
@@ -24,8 +28,8 @@ struct Surroundings {
 
   /// One bit for each terrain.
   [[nodiscard]] uint64_t present() const {
-    uint64_t bits = uint64_t{1} << own;
-    for (int n = 0; n < 4; ++n) bits |= uint64_t{1} << sides[n] | uint64_t{1} << corners[n];
+    uint64_t bits = terrain_bit(own);
+    for (int n = 0; n < 4; ++n) bits |= terrain_bit(sides[n]) | terrain_bit(corners[n]);
     return bits;
   }
 
@@ -68,9 +72,10 @@ class TransitionLayers {
 
   void lay(Point cell) {
     const Surroundings around(terrains_, lattice_, cell);
+    if (set_.layout == SheetLayout::dual) return lay_duals(cell, around);
+    if (around.own == no_terrain) return;
     if (set_.layout == SheetLayout::precedence) lay_overlays(cell, around);
     if (set_.layout == SheetLayout::blob) lay_blobs(cell, around);
-    if (set_.layout == SheetLayout::dual) lay_duals(cell, around);
   }
 
   void move_into(TileMap& map) {
@@ -109,16 +114,20 @@ class TransitionLayers {
     }
   }
 
-  /// Puts down the lowest of the terrains that are `present`, and returns the others.
-  uint64_t lay_lowest(Point cell, int own, uint64_t present) {
+  /// Puts down the lowest of the terrains that are `present`, and returns the others. Beside an empty cell
+  /// they all draw back, but for the first, which has no tiles to do so.
+  uint64_t lay_lowest(Point cell, int own, uint64_t present, bool beside_empty) {
     const int lowest = std::countr_zero(present);
+    if (beside_empty && lowest > 0) return present;
     if (lowest != own || set_.see_through) put(0, cell, first_gids_[0] + lowest);
     return present & terrains_above(lowest);
   }
 
   /// A terrain runs on for one cell under higher ones, which draw back to show it.
   void lay_blobs(Point cell, const Surroundings& around) {
-    uint64_t left = lay_lowest(cell, around.own, around.present()) & ~terrains_above(around.own);
+    uint64_t left = lay_lowest(cell, around.own, around.present(),
+                               around.where([](int other) { return other == no_terrain; }) != Neighbours{}) &
+                    ~terrains_above(around.own);
     for (; left != 0; left &= left - 1) {
       const int terrain = std::countr_zero(left);
       put_slot(terrain, 0, cell, blob_slot(blob_reach(cell, terrain)));
@@ -130,7 +139,7 @@ class TransitionLayers {
     const auto reaches = [&](Point other) {
       if (!terrains_.contains(other)) return 1;
       const Surroundings there(terrains_, lattice_, other);
-      return there.own >= terrain && (there.present() >> terrain & 1) != 0 ? 1 : 0;
+      return there.own >= terrain && there.own != no_terrain && (there.present() >> terrain & 1) != 0 ? 1 : 0;
     };
     Neighbours same;
     for (int n = 0; n < 4; ++n) {
@@ -146,11 +155,12 @@ class TransitionLayers {
     const int far = last_column ? around.sides[3] : last_row ? around.sides[2] : around.corners[2];
     const std::array<int, 4> corners{around.own, around.sides[2], far, around.sides[3]};
     uint64_t present = 0;
-    for (const int terrain : corners) present |= uint64_t{1} << terrain;
-    for (uint64_t left = lay_lowest(cell, around.own, present); left != 0; left &= left - 1) {
+    for (const int terrain : corners) present |= terrain_bit(terrain);
+    for (uint64_t left = lay_lowest(cell, around.own, present, std::ranges::count(corners, no_terrain) > 0);
+         left != 0; left &= left - 1) {
       const int terrain = std::countr_zero(left);
       int covered = 0;
-      for (int n = 0; n < 4; ++n) covered |= (corners[n] >= terrain ? 1 : 0) << n;
+      for (int n = 0; n < 4; ++n) covered |= (corners[n] >= terrain && corners[n] != no_terrain ? 1 : 0) << n;
       put_slot(terrain, 0, cell, dual_slot(covered));
     }
   }
@@ -166,15 +176,15 @@ class TransitionLayers {
 /// With two layers for each terrain on the map, and one each for rivers and roads.
 void check_layer_cells(const Grid<uint8_t>& terrains) {
   uint64_t present = 0;
-  for (const uint8_t terrain : terrains.cells()) present |= uint64_t{1} << terrain;
+  for (const uint8_t terrain : terrains.cells()) present |= terrain_bit(terrain);
   limits::check(terrains.size().area() * (2 * std::popcount(present) + 2), limits::map_total_cells,
                 "cells in all the layers");
 }
 
 }  // namespace
 
-void add_transition_layers(TileMap& map, const TerrainSet& set, const Grid<uint8_t>& terrains,
-                           uint64_t seed) {
+void add_transition_layers(TileMap& map, TerrainSet set, const Grid<uint8_t>& terrains, uint64_t seed) {
+  set.see_through |= std::ranges::count(terrains.cells(), no_terrain) > 0;
   check_layer_cells(terrains);
   TransitionLayers layers(map, set, terrains, seed);
   for (int y = 0; y < terrains.height(); ++y) {
@@ -186,6 +196,22 @@ void add_transition_layers(TileMap& map, const TerrainSet& set, const Grid<uint8
     map.layers.back().opacity = 0;
   }
   layers.move_into(map);
+}
+
+void add_dual_layers(TileMap& map, TerrainSet set, const Grid<uint8_t>& terrains, uint64_t seed) {
+  Grid<uint8_t> points({terrains.width() + 1, terrains.height() + 1});
+  for (int y = 0; y < points.height(); ++y) {
+    for (int x = 0; x < points.width(); ++x)
+      points[{x, y}] = terrains[{std::max(x - 1, 0), std::max(y - 1, 0)}];
+  }
+  set.see_through = true;
+  const size_t first = map.layers.size();
+  const Size tile = set.tile;
+  add_transition_layers(map, std::move(set), points, seed);
+  for (Layer& layer : std::span(map.layers).subspan(first)) {
+    layer.area = Rect::of(points.size());
+    layer.offset = to_real({map.projection.kind == ProjectionKind::square ? -tile.w / 2 : 0, -tile.h / 2});
+  }
 }
 
 }  // namespace scanloom

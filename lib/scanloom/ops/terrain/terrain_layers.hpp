@@ -11,6 +11,10 @@ namespace scanloom {
 /// map's first tileset is the base tiles. In the dual layout, each cell's terrain is that of its north-west
 /// corner. Where the square ground tiles would show through the blobs or duals, the ground is hidden and
 /// serves only as data.
-void add_transition_layers(TileMap& map, const TerrainSet& set, const Grid<uint8_t>& terrains, uint64_t seed);
+void add_transition_layers(TileMap& map, TerrainSet set, const Grid<uint8_t>& terrains, uint64_t seed);
+
+/// The same with dual tiles on the points where the cells meet, half a tile off them. Their layers have a row
+/// and a column more than the map.
+void add_dual_layers(TileMap& map, TerrainSet set, const Grid<uint8_t>& terrains, uint64_t seed);
 
 }  // namespace scanloom

@@ -9,6 +9,7 @@
 #include "scanloom/model/common_palette.hpp"
 #include "scanloom/model/pixels.hpp"
 #include "scanloom/model/scene/clip.hpp"
+#include "scanloom/ops/terrain/drawn_sheets.hpp"
 #include "scanloom/ops/terrain/terrain_tilesets.hpp"
 
 namespace scanloom {
@@ -142,6 +143,28 @@ TerrainSheets terrain_sheets(TerrainSet set, const std::vector<std::string>& nam
     recipes[n].variants = made.set.variants;
     made.sheets[n] = animated_sheet(textures[n + 1], recipes[n]);
   });
+  return made;
+}
+
+Size drawn_sheet_grid(DrawnSheets kind) {
+  return kind == DrawnSheets::rpgmaker ? Size{2, 3} : sheet_grid(SheetLayout::blob);
+}
+
+TerrainSheets terrain_sheets_as_drawn(TerrainSet set, const std::vector<std::string>& names,
+                                      const std::vector<Sprite>& pictures, DrawnSheets kind) {
+  for (size_t n = 0; n < names.size(); ++n) set.terrains.push_back(terrain_of(names[n], pictures[n], n == 0));
+  limits::check(stack_grid(set).area() * set.tile.area(), limits::image_pixels, "pixels in all the tiles");
+  std::vector<Image> sheets;
+  for (const Sprite& picture : pictures) {
+    for (int number = 0; const Frame& frame : picture.frames) {
+      const bool expands = kind == DrawnSheets::rpgmaker && frame.image.size() != set.tile;
+      const Image one = expands ? blob_sheet_of_autotile(frame.image) : frame.image;
+      if (number == 0) sheets.push_back(blank_sheet(one, one.size(), 1, std::ssize(picture.frames)));
+      paste(one, sheets.back(), {0, number++ * one.height()});
+    }
+  }
+  TerrainSheets made{set, base_tiles_of_sheets(set, sheets), {sheets.begin() + 1, sheets.end()}};
+  made.set.see_through = has_see_through_base(set, made.bases);
   return made;
 }
 

@@ -55,4 +55,15 @@ TerrainSheets terrain_sheets(TerrainSet set, const std::vector<std::string>& nam
                              const std::vector<Sprite>& textures, std::vector<SheetRecipe> recipes,
                              Workers& workers);
 
+/// What the pictures after the first are, when they are not textures.
+enum class DrawnSheets : uint8_t { rpgmaker, blob };
+
+/// The tiles of such a picture, across and down.
+Size drawn_sheet_grid(DrawnSheets kind);
+
+/// The same as blob tiles from such pictures, for a `set` that has its tile's size. The first may be one
+/// tile.
+TerrainSheets terrain_sheets_as_drawn(TerrainSet set, const std::vector<std::string>& names,
+                                      const std::vector<Sprite>& pictures, DrawnSheets kind);
+
 }  // namespace scanloom

@@ -148,7 +148,7 @@ Grid<int> read_int_grid(const JsonField& layer, Size cells) {
   if (std::ssize(numbers) != cells.area()) {
     throw Error(fmt::format("intGridCsv has {}, and {}x{} cells need {}",
                             counted(std::ssize(numbers), "value"), cells.w, cells.h, cells.area()))
-        .hint("give one for each cell, by rows");
+        .hint("give one for each cell by rows, or change the level's pxWid and pxHei");
   }
   Grid<int> values(cells);
   int at = 0;
@@ -160,10 +160,12 @@ Grid<int> read_int_grid(const JsonField& layer, Size cells) {
   return values;
 }
 
-void read_ldtk_layer(const JsonField& record, const LdtkLayerDef& def, const EntityIds& entities,
+void read_ldtk_layer(const JsonField& record, const LdtkLayerDef& def, Size level, const EntityIds& entities,
                      LdtkLayer& layer, int& last_id) {
-  layer.cells = {record["__cWid"].integer(0, limits::image_side),
-                 record["__cHei"].integer(0, limits::image_side)};
+  // As in the editor, the level's size decides, and `__cWid` and `__cHei` only repeat it.
+  const Point shift = read_ldtk_pair(record, "pxOffset?", 0, -limits::image_side, limits::image_side);
+  const auto cells = [&](int pixels) { return std::max(0, (pixels + def.grid - 1) / def.grid); };
+  layer.cells = {cells(level.w - shift.x), cells(level.h - shift.y)};
   limits::check(layer.cells.area(), limits::map_cells, "cells in a layer");
   layer.visible = record.boolean_or("visible", true);
   layer.opacity = record.number_or("__opacity", def.opacity, 0, 1);
@@ -220,6 +222,8 @@ LdtkLevel decode_ldtk_level(const Json& record, const LdtkProject& project, Ldtk
   EntityIds entities;
   at_place(level_place(level), [&] {
     layers = root["layerInstances"].items();
+    level.area = Rect::at(level.area.corner(), {root["pxWid"].integer(1, limits::image_side),
+                                                root["pxHei"].integer(1, limits::image_side)});
     entities = number_ldtk_entities(layers);
     level.color = read_color(root["__bgColor"]);
     level.background = read_ldtk_background(root);
@@ -234,7 +238,7 @@ LdtkLevel decode_ldtk_level(const Json& record, const LdtkProject& project, Ldtk
     LdtkLayer& layer = level.layers[i];
     const LdtkLayerDef& def = project.layers[layer.def];
     at_place(level_place(level, def), [&] {
-      read_ldtk_layer(JsonField(layers[i].value()), def, entities, layer, last_id);
+      read_ldtk_layer(JsonField(layers[i].value()), def, level.area.size(), entities, layer, last_id);
       limits::check(cells += layer.cells.area(), limits::map_total_cells, "cells in all layers");
     });
   }

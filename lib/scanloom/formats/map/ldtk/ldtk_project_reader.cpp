@@ -110,8 +110,8 @@ LdtkRule read_ldtk_rule(const JsonField& record) {
 }
 
 LdtkRuleGroup read_ldtk_rule_group(const JsonField& record) {
-  LdtkRuleGroup group{record["uid"].integer(INT32_MIN, INT32_MAX), record.boolean_or("active", true),
-                      record.boolean_or("isOptional", false)};
+  LdtkRuleGroup group{record["uid"].integer(INT32_MIN, INT32_MAX), read_ldtk_text(record, "name"),
+                      record.boolean_or("active", true), record.boolean_or("isOptional", false)};
   for (const JsonField& biome : record.list("requiredBiomeValues")) group.biomes.push_back(biome.text());
   group.needs_all_biomes = record.integer_or("biomeRequirementMode", 0, 0, 1) == 1;
   for (const JsonField& rule : record.list("rules")) {
@@ -197,6 +197,7 @@ LdtkProject decode_ldtk_project(const Json& document, Diagnostics& warnings) {
   const JsonField root(document);
   LdtkProject project{root["jsonVersion"].text()};
   warn_of_newer_ldtk(project.version, warnings);
+  if (const auto color = root.given("defaultLevelBgColor")) project.level_color = read_color(*color);
   int64_t next_gid = 1;
   for (const JsonField& record : root["defs"].list("tilesets")) {
     LdtkTileset& tileset = project.tilesets.emplace_back(read_ldtk_tileset(record));
@@ -205,6 +206,8 @@ LdtkProject decode_ldtk_project(const Json& document, Diagnostics& warnings) {
   }
   for (const JsonField& record : root["defs"].list("layers"))
     project.layers.push_back(read_ldtk_layer_def(record));
+  for (const JsonField& record : root["defs"].list("levelFields"))
+    project.level_fields[record["identifier"].text()] = record["uid"].integer(INT32_MIN, INT32_MAX);
   const std::vector<JsonField> worlds = root.list("worlds");
   Rect bounds;
   read_ldtk_world(root, "", project.levels, bounds);

@@ -58,8 +58,11 @@ void change_level_paths(Json& level, const PathChange& change) {
 
 void store_auto_tiles(Json& record, const LdtkLevel& level) {
   const std::span<Json> layers = items_under(record, "layerInstances");
-  for (size_t i = 0; i < layers.size(); ++i)
+  for (size_t i = 0; i < layers.size(); ++i) {
+    layers[i].set("__cWid", level.layers[i].cells.w);
+    layers[i].set("__cHei", level.layers[i].cells.h);
     layers[i].set("autoLayerTiles", Json::Verbatim{auto_tiles_text(level.layers[i].auto_tiles)});
+  }
 }
 
 void change_ldtk_paths(Json& document, const PathChange& change) {

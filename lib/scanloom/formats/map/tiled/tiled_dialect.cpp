@@ -4,9 +4,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace scanloom {
 namespace {
+
+/// No text of the user's can have it, since XML refuses it and JSON escapes it.
+constexpr std::string_view gap_mark = "\x01";
 
 bool is_list_property(const Property& property) {
   return property.value.get_if<Json::Array>() != nullptr;
@@ -120,6 +124,33 @@ void TiledDialect::add_properties(TiledElement& parent, const Properties& proper
 void TiledDialect::add_extras(TiledElement& parent, const Extras& extras) const {
   for (const Json::Member& extra : extras)
     xml ? add_xml_extra(parent, extra.key, extra.value) : parent.set(extra.key, extra.value);
+}
+
+void TiledDialect::add_gap(TiledElement& parent, std::string_view key) const {
+  if (xml) return parent.add({gap_mark});
+  std::ranges::find(parent.attributes, key, &Json::Member::key)
+      ->value.push(Json::Verbatim{std::string(gap_mark)});
+}
+
+void TiledDialect::fill_gap(
+    std::string_view& text, const std::function<void(std::string_view)>& out,
+    const std::function<void(const std::function<void(const TiledElement&)>& put)>& list) const {
+  constexpr size_t piece_bytes = 1 << 16;
+  const size_t mark = text.find(gap_mark);
+  const size_t line = text.rfind('\n', mark) + 1;
+  const size_t indent = text.find_first_not_of(' ', line) - line;
+  out(text.substr(0, xml ? line : mark));
+  text.remove_prefix(xml ? text.find('\n', mark) + 1 : mark + 1);
+  std::string piece;
+  bool first = true;
+  list([&](const TiledElement& element) {
+    if (!xml) piece.append(std::exchange(first, false) ? "\n" : ",\n");
+    xml ? append_tiled_xml(element, indent, piece) : append_tiled_json(element, indent + 2, piece);
+    if (piece.size() < piece_bytes) return;
+    out(piece);
+    piece.clear();
+  });
+  out(xml ? piece : piece.append("\n").append(indent, ' '));
 }
 
 void TiledDialect::add_image(TiledElement& parent, const ImageReference& image) const {

@@ -23,6 +23,11 @@ struct TiledDialect {
   void add_image(TiledElement& parent, const ImageReference& image) const;
   /// The element points into `extras`.
   void add_extras(TiledElement& parent, const Extras& extras) const;
+  /// Marks the place of a list of children, under `key` in JSON, that is too long to hold as elements.
+  void add_gap(TiledElement& parent, std::string_view key) const;
+  /// Writes `text` as far as its first gap and takes that off it, then writes each element that `list` puts.
+  void fill_gap(std::string_view& text, const std::function<void(std::string_view)>& out,
+                const std::function<void(const std::function<void(const TiledElement&)>& put)>& list) const;
   /// All of a layer but its cells, objects and members. An id of 0 is left out.
   [[nodiscard]] TiledElement layer(const Layer& layer, int id) const;
   [[nodiscard]] TiledElement object(const MapObject& object, int id) const;

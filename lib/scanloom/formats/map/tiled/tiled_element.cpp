@@ -58,18 +58,30 @@ Json tiled_element_json(const TiledElement& element) {
 }
 
 struct XmlTextWriter : pugi::xml_writer {
+  explicit XmlTextWriter(std::string& target) : text(target) {}
   void write(const void* data, size_t size) override { text.append(static_cast<const char*>(data), size); }
-  std::string text = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
+  std::string& text;
 };
 
 }  // namespace
 
-std::string tiled_xml_text(const TiledElement& root) {
+void append_tiled_xml(const TiledElement& element, size_t indent, std::string& text) {
   pugi::xml_document document;
-  append_xml_element(document, root);
-  XmlTextWriter writer;
-  document.save(writer, " ", pugi::format_indent | pugi::format_no_declaration);
-  return std::move(writer.text);
+  append_xml_element(document, element);
+  XmlTextWriter writer(text);
+  document.first_child().print(writer, " ", pugi::format_indent, pugi::encoding_utf8, indent);
+}
+
+void append_tiled_json(const TiledElement& element, size_t indent, std::string& text) {
+  const std::string own = tiled_json_text(element);
+  for (const std::string_view line : split_lines(own)) text.append(indent, ' ').append(line).push_back('\n');
+  text.pop_back();
+}
+
+std::string tiled_xml_text(const TiledElement& root) {
+  std::string text = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
+  append_tiled_xml(root, 0, text);
+  return text;
 }
 
 std::string tiled_json_text(const TiledElement& root) {

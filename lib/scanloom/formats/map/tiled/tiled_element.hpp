@@ -32,4 +32,9 @@ struct TiledElement {
 std::string tiled_xml_text(const TiledElement& root);
 std::string tiled_json_text(const TiledElement& root);
 
+/// These append one element as a part of a file, with each line after `indent` spaces. JSON's last has no
+/// end.
+void append_tiled_xml(const TiledElement& element, size_t indent, std::string& text);
+void append_tiled_json(const TiledElement& element, size_t indent, std::string& text);
+
 }  // namespace scanloom

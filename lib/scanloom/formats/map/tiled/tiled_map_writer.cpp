@@ -1,5 +1,8 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <utility>
+
 #include "scanloom/base/base64.hpp"
 #include "scanloom/base/error.hpp"
 #include "scanloom/base/limits.hpp"
@@ -46,6 +49,19 @@ class TiledMapWriter {
     root.set("nextobjectid", next_object_);
   }
 
+  /// `text` is that of the map's element. The objects go into its gaps one by one, as they may be millions.
+  void write(std::string_view text, const std::function<void(std::string_view)>& out) const {
+    for (const auto& gap : gaps_) {
+      int64_t next_id = gap.second;
+      dialect_.fill_gap(text, out, [&](const std::function<void(const TiledElement&)>& put) {
+        for_each_object(*gap.first, [&](const MapObject& object) {
+          put(dialect_.object(object, object.id != 0 ? object.id : static_cast<int>(next_id++)));
+        });
+      });
+    }
+    out(text);
+  }
+
  private:
   static void add_grid(TiledElement& root, const TileMap& map) {
     const Projection& projection = map.projection;
@@ -64,8 +80,12 @@ class TiledMapWriter {
   TiledElement layer_element(const Layer& layer, const TileMap& map) {
     TiledElement element = dialect_.layer(layer, layer.id != 0 ? layer.id : static_cast<int>(next_layer_++));
     if (layer.kind == LayerKind::tiles) add_cells(element, layer, map);
-    for (const MapObject& object : layer.objects)
-      element.add(dialect_.object(object, object.id != 0 ? object.id : static_cast<int>(next_object_++)));
+    if (layer.objects.size() + layer.made_count > 0) {
+      dialect_.add_gap(element, "objects");
+      gaps_.emplace_back(&layer, next_object_);
+      next_object_ +=
+          std::ranges::count(layer.objects, 0, &MapObject::id) + static_cast<int64_t>(layer.made_count);
+    }
     for (const Layer& member : layer.layers) element.add(layer_element(member, map));
     return element;
   }
@@ -123,20 +143,31 @@ class TiledMapWriter {
   bool compressed_;
   int64_t next_layer_ = 1;
   int64_t next_object_ = 1;
+  /// The layers that have objects, each with the id of its first new one.
+  std::vector<std::pair<const Layer*, int64_t>> gaps_;
 };
 
 }  // namespace
 
-std::string encode_tiled_map(const TileMap& map, TiledSyntax syntax, bool compressed) {
+void write_tiled_map(const TileMap& map, TiledSyntax syntax, bool compressed, const ByteSink& sink) {
   const TiledDialect dialect(syntax);
+  TiledMapWriter writer(dialect, compressed);
   TiledElement root = dialect.document("map");
-  TiledMapWriter(dialect, compressed).add_map(root, map);
-  std::string text = dialect.text(root);
-  if (!dialect.xml && std::ssize(text) > limits::json_bytes) {
-    throw Error(
-        fmt::format("the map takes {} bytes of JSON, over the limit of {}", text.size(), limits::json_bytes))
-        .hint("compress its layers with --layer-data zlib");
-  }
+  writer.add_map(root, map);
+  const std::string text = dialect.text(std::exchange(root, {}));
+  int64_t written = 0;
+  writer.write(text, [&](std::string_view piece) {
+    if (!dialect.xml && (written += std::ssize(piece)) > limits::json_bytes) {
+      throw Error(fmt::format("the map takes over the limit of {} bytes of JSON", limits::json_bytes))
+          .hint("compress its layers with --layer-data zlib, or write TMX");
+    }
+    sink(as_bytes(piece));
+  });
+}
+
+std::string encode_tiled_map(const TileMap& map, TiledSyntax syntax, bool compressed) {
+  std::string text;
+  write_tiled_map(map, syntax, compressed, [&](ByteView piece) { text += as_text(piece); });
   return text;
 }
 

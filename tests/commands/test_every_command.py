@@ -1,11 +1,12 @@
 """The rules that all commands share: usage, inputs, outputs and batches."""
 import os
 import re
+import shutil
 import subprocess
 
 import pytest
 
-from support import BINARY, noise, refusal, result_of, scanloom, tree, write, write_image
+from support import BINARY, ROOT, noise, refusal, result_of, scanloom, tree, write, write_image
 
 COMMANDS = re.findall(r"^  (\w+)  ", scanloom("--help").stdout, re.MULTILINE)
 
@@ -119,7 +120,9 @@ def test_the_files_that_help_shows_work_together():
     for name in ("water", "sand", "hero", "brick", "hills", "art/coin"):
         write_image(f"{name}.png", noise(8, 8, 3))
     scanloom("transitions", "water.png", "sand.png", "-o", "terrain")
-    assert "costs 1" in scanloom("level", write("level.json", *shown("level")), "-o", "level.tmx").stdout
+    shutil.copytree(ROOT / "samples/art/cave", ".", dirs_exist_ok=True)
+    for level, words in zip(shown("level"), ("costs 1", "20 objects of type coin"), strict=True):
+        assert words in scanloom("level", write("level.json", level), "-o", "level.tmx").stdout
     scenes = shown("render")
     assert len(scenes) == 3
     for scene in scenes:

@@ -55,6 +55,8 @@ class Json {
 
   /// Accepts comments and a BOM. A repeated key, or nesting past the limit, is an Error.
   static Json parse(ByteView bytes);
+  /// The same, but arrays under the key `unwanted` come out empty, which saves the time to build them.
+  static Json parse_without(ByteView bytes, std::string_view unwanted);
   /// Indented, with short lists and records on one line, and a final line end. Bad UTF-8 becomes U+FFFD.
   [[nodiscard]] std::string dump() const;
   /// On one line, with no line end.

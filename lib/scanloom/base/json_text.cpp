@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <utility>
 
 #include "scanloom/base/error.hpp"
 #include "scanloom/base/json.hpp"
@@ -16,6 +17,8 @@ namespace {
 /// Receives the parser's events.
 class JsonBuilder {
  public:
+  explicit JsonBuilder(std::string_view unwanted) : unwanted_(unwanted) {}
+
   bool null() { return put(Json()); }
   bool boolean(bool value) { return put(value); }
   bool number_integer(int64_t value) { return put(value); }
@@ -25,20 +28,27 @@ class JsonBuilder {
   bool number_float(double value, const std::string& /*text*/) { return put(value); }
   bool string(std::string& text) { return put(std::move(text)); }
   static bool binary(nlohmann::json::binary_t& /*bytes*/) { return false; }
-  bool start_object(size_t /*size*/) { return open(); }
-  bool start_array(size_t /*size*/) { return open(); }
+  bool start_object(size_t /*size*/) { return skipping_ > 0 || open(); }
+  bool start_array(size_t /*size*/) {
+    if (skipping_ > 0 || std::exchange(after_unwanted_key_, false)) return ++skipping_ > 0;
+    return open();
+  }
 
   bool key(std::string& text) {
+    if (skipping_ > 0) return true;
+    after_unwanted_key_ = !unwanted_.empty() && text == unwanted_;
     keys_.push_back(std::move(text));
     return true;
   }
 
   bool end_array() {
+    if (skipping_ > 0) return --skipping_ > 0 || put(Json::array());
     const auto first = values_.begin() + starts_.back();
     return close(Json(Json::Array(std::make_move_iterator(first), std::make_move_iterator(values_.end()))));
   }
 
   bool end_object() {
+    if (skipping_ > 0) return true;
     const std::span<Json> values = std::span(values_).subspan(starts_.back());
     const std::span<std::string> keys = std::span(keys_).last(values.size());
     check_keys_differ(keys);
@@ -78,6 +88,7 @@ class JsonBuilder {
   bool open() {
     limits::check(std::ssize(starts_) + 1, limits::nesting, "levels of JSON nesting");
     starts_.push_back(std::ssize(values_));
+    after_unwanted_key_ = false;
     return true;
   }
 
@@ -89,7 +100,8 @@ class JsonBuilder {
 
   template <typename Value>
   bool put(Value&& value) {
-    values_.emplace_back(std::forward<Value>(value));
+    if (skipping_ == 0) values_.emplace_back(std::forward<Value>(value));
+    after_unwanted_key_ = false;
     return true;
   }
 
@@ -99,6 +111,10 @@ class JsonBuilder {
   /// Where each of those starts in `values_`.
   std::vector<ptrdiff_t> starts_;
   std::vector<std::string_view> sorted_;
+  std::string_view unwanted_;
+  bool after_unwanted_key_ = false;
+  /// How many arrays deep it is in an unwanted one.
+  int64_t skipping_ = 0;
 };
 
 std::string scalar_text(const nlohmann::json& scalar) {
@@ -166,10 +182,14 @@ void write_json(const Json& value, int depth, std::string& out) {
 }  // namespace
 
 Json Json::parse(ByteView bytes) {
+  return parse_without(bytes, "");
+}
+
+Json Json::parse_without(ByteView bytes, std::string_view unwanted) {
   limits::check(std::ssize(bytes), limits::json_bytes, "bytes of JSON");
   const std::string_view text = file_text(bytes);
   if (trim(text).empty()) throw Error("the file is empty");
-  JsonBuilder builder;
+  JsonBuilder builder(unwanted);
   nlohmann::json::sax_parse(text.begin(), text.end(), &builder, nlohmann::json::input_format_t::json,
                             /*strict=*/true, /*ignore_comments=*/true);
   return builder.result();

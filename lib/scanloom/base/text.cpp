@@ -69,12 +69,12 @@ std::string_view without_bom(std::string_view text) {
 }
 
 std::string valid_utf8(std::string_view text) {
+  if (std::ranges::all_of(text, [](unsigned char c) { return c < 128; })) return std::string(text);
   return *Json::parse(as_bytes(Json(text).dump_line())).get_if<std::string>();
 }
 
 bool is_utf8(std::string_view text) {
-  return std::ranges::all_of(as_bytes(text), [](uint8_t byte) { return byte < 128; }) ||
-         valid_utf8(text) == text;
+  return valid_utf8(text) == text;
 }
 
 bool has_control_bytes(ByteView bytes) {

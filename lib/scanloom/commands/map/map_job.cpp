@@ -79,9 +79,18 @@ class MapJob : public Job {
     if (target_ && target_ != saving_.format) throw Error::usage("--to disagrees with -o " + output);
   }
 
+  /// Most of a project is its auto tiles, which need not be read when they are all to be replaced.
+  [[nodiscard]] Identity identify_input(ByteView bytes, const std::string& path) const {
+    const MapFormat* const named = map_format_for(file_extension(path));
+    if (!loading_.run_rules || !loading_.level.empty() || named == nullptr ||
+        named->family != MapFormat::Family::ldtk)
+      return identify(bytes, path);
+    return {.kind = AssetKind::map, .map = named, .json = Json::parse_without(bytes, "autoLayerTiles")};
+  }
+
   void convert(Context& context, const Input& input) const {
     const Bytes bytes = context.files.read(input.path);
-    Identity found = identify(bytes, input.path);
+    Identity found = identify_input(bytes, input.path);
     if (found.kind != AssetKind::map) throw found.is_not("a Tiled map, a Tiled world or an LDtk project");
     const bool of_ldtk = found.map->family == MapFormat::Family::ldtk;
     if (of_ldtk) context.diagnostics.note(Need::ldtk);

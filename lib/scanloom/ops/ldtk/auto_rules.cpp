@@ -3,114 +3,17 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
-#include <cstdlib>
-#include <numeric>
+#include <bit>
 
 #include "scanloom/base/faults.hpp"
 #include "scanloom/base/limits.hpp"
 #include "scanloom/base/text.hpp"
 #include "scanloom/model/map/map_tiles.hpp"
 #include "scanloom/ops/ldtk/rule_chance.hpp"
+#include "scanloom/ops/ldtk/rule_patterns.hpp"
 
 namespace scanloom {
 namespace {
-
-/// In a pattern: any value but 0. Below it, 1000 times one more than a group's uid stands for the group.
-constexpr int any_value = 1000001;
-constexpr int group_step = 1000;
-constexpr int no_group = -1;
-
-/// What one cell of a pattern asks.
-struct CellTest {
-  Point offset;
-  bool of_group = false;
-  int wanted = 0;
-  bool equal = true;
-
-  [[nodiscard]] bool passes(int value, int group) const {
-    return ((of_group ? group : value) == wanted) == equal;
-  }
-};
-
-/// Those that ask for one value come first, as they fail soonest.
-std::vector<CellTest> tests_of_pattern(const LdtkRule& rule, int flips) {
-  std::vector<CellTest> tests;
-  for (int at = 0; at < std::ssize(rule.pattern); ++at) {
-    const int code = std::abs(rule.pattern[at]);
-    if (code == 0) continue;
-    const Point offset{at % rule.size - rule.size / 2, at / rule.size - rule.size / 2};
-    CellTest test{{(flips & 1) != 0 ? -offset.x : offset.x, (flips & 2) != 0 ? -offset.y : offset.y},
-                  false,
-                  code,
-                  rule.pattern[at] > 0};
-    if (code == any_value) {
-      test = {test.offset, false, 0, !test.equal};
-    } else if (code >= group_step) {
-      test = {test.offset, true, code / group_step - 1, test.equal};
-    }
-    tests.push_back(test);
-  }
-  std::ranges::stable_sort(
-      tests, {}, [](const CellTest& test) { return std::pair(!test.equal, test.offset != Point{}); });
-  return tests;
-}
-
-/// An IntGrid as patterns see it.
-class RuleSource {
- public:
-  RuleSource(const Grid<int>& values, const std::vector<CellValue>& kinds)
-      : values_(values), groups_(values.size()) {
-    for (const CellValue& kind : kinds) group_by_value_.try_emplace(kind.value, kind.group);
-    std::ranges::transform(values.cells(), groups_.cells().begin(),
-                           [&](int value) { return group_of(value); });
-  }
-
-  bool matches(const std::vector<CellTest>& tests, Point cell, const LdtkRule& rule) {
-    for (const CellTest& test : tests) {
-      const Point at = cell + test.offset;
-      if (values_.contains(at) ? !test.passes(values_[at], groups_[at]) : !passes_outside(test, cell, rule))
-        return false;
-    }
-    return true;
-  }
-
- private:
-  static constexpr int area_side = 10;
-
-  [[nodiscard]] int group_of(int value) const {
-    const auto found = group_by_value_.find(value);
-    return found != group_by_value_.end() ? found->second : no_group;
-  }
-
-  /// The editor skips a rule unless each value that it needs is in one of the areas of 10 x 10 cells that
-  /// hold the pattern's corners. That shows only where the value is found off the grid.
-  bool passes_outside(const CellTest& test, Point cell, const LdtkRule& rule) {
-    if (!rule.outside || !test.passes(*rule.outside, group_of(*rule.outside))) return false;
-    if (!test.equal || (!test.of_group && test.wanted == 0)) return true;
-    const int reach = rule.size / 2;
-    return std::ranges::any_of(
-        std::array<Point, 4>{{{-reach, -reach}, {reach, -reach}, {-reach, reach}, {reach, reach}}},
-        [&](Point corner) {
-          return area_has(test, {(cell.x + corner.x) / area_side, (cell.y + corner.y) / area_side});
-        });
-  }
-
-  bool area_has(const CellTest& test, Point area) {
-    const auto [known, is_new] =
-        found_in_area_.try_emplace({test.of_group ? -1 - test.wanted : test.wanted, area.x, area.y}, false);
-    for (int at = 0; is_new && at < area_side * area_side; ++at) {
-      const Point cell{area.x * area_side + at % area_side, area.y * area_side + at / area_side};
-      known->second |= values_.contains(cell) && test.passes(values_[cell], groups_[cell]);
-    }
-    return known->second;
-  }
-
-  const Grid<int>& values_;
-  Grid<int> groups_;
-  std::map<int, int> group_by_value_;
-  std::map<std::array<int, 3>, bool> found_in_area_;
-};
 
 bool is_on_rule_grid(const LdtkRule& rule, Point cell) {
   const Point step = rule.modulo;
@@ -137,10 +40,15 @@ class RuleRunner {
  public:
   RuleRunner(const LdtkLayerDef& def, const LdtkLayer& layer, const LdtkTileset& tileset, std::string opaque,
              RuleSource source, const Grid<uint8_t>& killed)
-      : def_(def), layer_(layer), tileset_(tileset), opaque_(std::move(opaque)), source_(std::move(source)) {
+      : def_(def),
+        layer_(layer),
+        tileset_(tileset),
+        opaque_(std::move(opaque)),
+        source_(std::move(source)),
+        open_({(layer.cells.w + 63) / 64, layer.cells.h}) {
     for (int y = 0; y < layer.cells.h; ++y) {
       for (int x = 0; x < layer.cells.w; ++x) {
-        if (!killed.contains({x, y}) || killed[{x, y}] == 0) open_.push_back({x, y});
+        if (!killed.contains({x, y}) || killed[{x, y}] == 0) open_[{x / 64, y}] |= uint64_t{1} << x % 64;
       }
     }
   }
@@ -148,23 +56,23 @@ class RuleRunner {
   void run(const LdtkRule& rule) {
     if (rule.choices.empty() || rule.chance <= 0) return;
     check_tile_ids(rule);
-    std::vector<std::pair<int, std::vector<CellTest>>> mirrors;
+    std::vector<Mirror> mirrors;
     for (int flips = 0; flips < 4; ++flips) {
-      if (((flips & 1) == 0 || rule.flip_x) && ((flips & 2) == 0 || rule.flip_y))
-        mirrors.emplace_back(flips, tests_of_pattern(rule, flips));
+      if (((flips & 1) != 0 && !rule.flip_x) || ((flips & 2) != 0 && !rule.flip_y)) continue;
+      Mirror& mirror = mirrors.emplace_back(Mirror{flips, tests_of_pattern(rule, flips), open_});
+      source_.rule_out(mirror.tests, mirror.likely);
     }
     by_rule_.emplace_back();
-    std::erase_if(open_, [&](Point cell) {
-      if (!is_on_rule_grid(rule, cell)) return false;
-      bool locks = false;
-      for (const auto& mirror : mirrors) {
-        if (!source_.matches(mirror.second, cell, rule)) continue;
-        if (!is_lucky(rule, cell)) return false;
-        locks |= lay(rule, cell, mirror.first);
-        if (rule.break_on_match) return true;
+    for (int y = 0; y < open_.height(); ++y) {
+      for (int word = 0; word < open_.width(); ++word) {
+        uint64_t left = 0;
+        for (const Mirror& mirror : mirrors) left |= mirror.likely[{word, y}];
+        for (; left != 0; left &= left - 1) {
+          const int bit = std::countr_zero(left);
+          if (try_cell(rule, mirrors, {64 * word + bit, y})) open_[{word, y}] &= ~(uint64_t{1} << bit);
+        }
       }
-      return locks;
-    });
+    }
   }
 
   /// The last rule's lie lowest.
@@ -177,6 +85,25 @@ class RuleRunner {
   }
 
  private:
+  /// The pattern with one pair of flips, and the open cells at which it may match.
+  struct Mirror {
+    int flips;
+    std::vector<CellTest> tests;
+    CellBits likely;
+  };
+
+  /// Returns whether the cell is locked now.
+  bool try_cell(const LdtkRule& rule, const std::vector<Mirror>& mirrors, Point cell) {
+    if (!is_on_rule_grid(rule, cell) || !is_lucky(rule, cell)) return false;
+    bool locks = false;
+    for (const Mirror& mirror : mirrors) {
+      if (!source_.matches(mirror.tests, cell, rule)) continue;
+      locks |= lay(rule, cell, mirror.flips);
+      if (rule.break_on_match) return true;
+    }
+    return locks;
+  }
+
   void check_tile_ids(const LdtkRule& rule) const {
     for (const std::vector<int>& ids : rule.choices) {
       for (const int id : ids) {
@@ -237,8 +164,8 @@ class RuleRunner {
   const LdtkTileset& tileset_;
   std::string opaque_;
   RuleSource source_;
-  /// The cells that are not locked, by rows.
-  std::vector<Point> open_;
+  /// The cells that are not locked.
+  CellBits open_;
   std::vector<std::vector<LdtkTile>> by_rule_;
   int64_t count_ = 0;
 };

@@ -15,7 +15,8 @@ class CaveDigger {
   CaveDigger(Size size, int scale, uint64_t seed)
       : scale_(scale),
         random_(seed),
-        wobble_(size, 4.5, ~seed),
+        noise_(size, 4.5, ~seed),
+        wobble_(size, unknown),
         floor_(size),
         inside_(inset(size, std::min(size.w, size.h) >= 12 ? 2 : 1)) {}
 
@@ -42,6 +43,7 @@ class CaveDigger {
  private:
   /// The middle of a tunnel, which smoothing must not close.
   static constexpr uint8_t core = 2;
+  static constexpr double unknown = 2;
 
   static Rect inset(Size size, int margin) {
     return {margin, margin, size.w - 2 * margin, size.h - 2 * margin};
@@ -59,9 +61,10 @@ class CaveDigger {
         const RealPoint out{(x + 0.5 - centre.x) / radius.x, (y + 0.5 - centre.y) / radius.y};
         const int room =
             std::min({x - inside_.x, y - inside_.y, inside_.right() - 1 - x, inside_.bottom() - 1 - y});
-        const double edge = 1 + roughness * wobble_.at({x, y}) - (room == 0 ? 0.3 : 0);
-        if (out.x * out.x + out.y * out.y < edge * edge)
-          floor_[{x, y}] = std::max<uint8_t>(floor_[{x, y}], 1);
+        if (floor_[{x, y}] != 0) continue;
+        if (wobble_[{x, y}] == unknown) wobble_[{x, y}] = noise_.at({x, y});
+        const double edge = 1 + roughness * wobble_[{x, y}] - (room == 0 ? 0.3 : 0);
+        if (out.x * out.x + out.y * out.y < edge * edge) floor_[{x, y}] = 1;
       }
     }
   }
@@ -129,7 +132,9 @@ class CaveDigger {
 
   int scale_;
   Random random_;
-  SmoothNoise wobble_;
+  SmoothNoise noise_;
+  /// The noise of each cell, once it is needed.
+  Grid<double> wobble_;
   Grid<uint8_t> floor_;
   /// Where floor may be.
   Rect inside_;

@@ -25,7 +25,11 @@ struct TiledElement {
   std::string data = {};
 
   /// In XML, booleans become 0 and 1 and arrays are joined by commas.
-  void set(std::string name, Json value) { attributes.push_back({std::move(name), std::move(value)}); }
+  void set(std::string name, Json value) {
+    constexpr size_t usual_count = 8;
+    if (attributes.empty()) attributes.reserve(usual_count);
+    attributes.push_back({std::move(name), std::move(value)});
+  }
   void add(TiledElement child) { children.push_back(std::move(child)); }
 };
 

@@ -170,10 +170,11 @@ def test_an_ldtk_level_has_the_scripts_entities_fields_and_groups():
     ldtk.write_project(layers, [], entities=[ldtk.entity_def("Bat", 60, pivotX=0.5, pivotY=1, fieldDefs=[drops])])
     project = load_json("game.ldtk")
     project["defs"]["levelFields"] = [{"identifier": "Biome", "uid": 50, "__type": "LocalEnum.B"}]
+    project["defs"]["enums"] = [{"identifier": "B", "values": [{"id": "Ice"}, {"id": "Sand"}]}]
     write("game.ldtk", project)
     script([[1, 2]], terrain=None, ldtk={"project": "game.ldtk", "layer": "Walls", "groups": ["pools"]},
            legend={"1": 1, "2": {"value": 2, "object": {"type": "bat", "properties": {"drops": ["a"], "hp": 1}}}},
-           objects=[{"type": "ghost", "cell": [0, 0]}], properties={"Biome": "Ice"})
+           objects=[{"type": "ghost", "cell": [0, 0]}], properties={"biome": "ice"})
     warnings = scanloom("level", "level.json", "-o", "out/2 b.ldtk").stderr
     assert 'no entity "ghost"' in warnings and 'no field "hp" for the entity Bat' in warnings
     scanloom("map", "out/2 b.ldtk", "--rules", "-o", "out/again.ldtk")
@@ -182,6 +183,9 @@ def test_an_ldtk_level_has_the_scripts_entities_fields_and_groups():
     bat, = load_json("out/again.ldtk")["levels"][0]["layerInstances"][0]["entityInstances"]
     assert (bat["px"], bat["__grid"], bat["fieldInstances"][0]["realEditorValues"]) == (
         [6, 4], [1, 0], [{"id": "V_String", "params": ["a"]}])
+    for properties, status, words in (({"Biome": "Ise"}, 3, 'did you mean "Ice"'), ({}, 0, "no biome is given")):
+        write("level.json", {**load_json("level.json"), "properties": properties})
+        assert words in refusal("level", "level.json", "-o", "out/a.tmx", status=status)
 
 
 def test_a_copied_road_tileset_keeps_its_shapes_and_rebases_its_files():

@@ -69,6 +69,19 @@ def test_scatter_on_floors_and_ceilings():
     assert (cells_of("a"), cells_of("b")) == ([(0, 2), (2, 2)], [(0, 1), (1, 1), (2, 1)])
 
 
+def test_scatter_only_where_a_path_leads():
+    build(rows=["..#.."], start=[0, 0], scatter=[{"type": "a", "density": 1, "reachable": True}])
+    assert cells_of("a") == [(1, 0)]
+
+
+def test_a_grid_may_have_lost_the_spaces_of_its_empty_cells():
+    write("grid.txt", " \r\n g\r\n\r\n...\r\n\r\n")
+    build(grid="grid.txt")
+    assert Map("map.tmj").terrains() == [[None] * 3, [None, "grass", None], [None] * 3, ["sand"] * 3]
+    write("grid.txt", "\n\n...")
+    assert "2 blank lines at the top" in scanloom("level", "level.json", "-o", "map.tmj").stderr
+
+
 def test_goals_and_the_start_by_type():
     legend = {key: {"terrain": "sand", "object": {"type": kind, "solid": key == "C"}}
               for key, kind in (("@", "spawn"), ("c", "coin"), ("C", "chest"))}

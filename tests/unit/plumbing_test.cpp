@@ -15,6 +15,12 @@ TEST(Json, KeepsOrderAndEscapesText) {
   EXPECT_EQ(JsonField(document)["a"].text(), "\"<\n");
 }
 
+TEST(Json, EmptiesOnlyTheUnwantedArrays) {
+  const std::string_view text = R"({"a": [{"a": [1], "b": [[2]]}], "b": [{"a": 3}, [4], {"a": {"c": [5]}}]})";
+  EXPECT_EQ(Json::parse_without(as_bytes(text), "a").dump_line(),
+            R"({"a": [], "b": [{"a": 3}, [4], {"a": {"c": [5]}}]})");
+}
+
 TEST(Json, RefusesWhatCouldBeMisread) {
   EXPECT_TRUE(fails_with("\"a\"", [] { Json::parse(as_bytes(R"({"a": 1, "a": 2})")); }));
   EXPECT_TRUE(fails_with("line 2", [] { Json::parse(as_bytes("{\n\"a\": 1,}")); }));

@@ -38,11 +38,12 @@ const LdtkLayerDef& chosen_int_grid(const LdtkProject& project, const std::strin
 
 /// The texts of each of the project's level fields, as the script's properties give them.
 std::map<int, std::vector<std::string>> biomes_of_script(const LdtkProject& project,
-                                                         const Properties& properties) {
+                                                         const Properties& given) {
+  const Properties properties = as_ldtk_fields(given, project.level_fields, "its levels");
   std::map<int, std::vector<std::string>> biomes;
-  for (const auto& [name, uid] : project.level_fields) {
-    std::vector<std::string>& words = biomes[uid];
-    const Json* const value = find_property(properties, name);
+  for (const LdtkFieldDef& field : project.level_fields) {
+    std::vector<std::string>& words = biomes[field.uid];
+    const Json* const value = find_property(properties, field.name);
     if (value == nullptr) continue;
     for (const Json& item :
          value->get_if<Json::Array>() != nullptr ? *value->get_if<Json::Array>() : Json::Array{*value}) {
@@ -50,6 +51,19 @@ std::map<int, std::vector<std::string>> biomes_of_script(const LdtkProject& proj
     }
   }
   return biomes;
+}
+
+void warn_of_missing_biome(const LdtkProject& project, const LdtkLevel& level, Diagnostics& warnings) {
+  for (const LdtkLayerDef& layer : project.layers) {
+    const auto field = std::ranges::find(project.level_fields, layer.biome_field, &LdtkFieldDef::uid);
+    if (field == project.level_fields.end() || !level.biomes.at(field->uid).empty() ||
+        std::ranges::all_of(layer.rule_groups,
+                            [](const LdtkRuleGroup& group) { return group.biomes.empty(); }))
+      continue;
+    warnings.warn(fmt::format(
+        "no biome is given, so some rules of the layer {} do not run; set the property \"{}\" to one of {}",
+        layer.name, field->name, listed(field->choices, 8)));
+  }
 }
 
 }  // namespace
@@ -88,7 +102,7 @@ void RuledGround::choose_groups() {
   }
 }
 
-LdtkLevel RuledGround::ruled_level(const LevelGround& ground) const {
+LdtkLevel RuledGround::ruled_level(const LevelGround& ground, Diagnostics& warnings) const {
   const LdtkProject& project = source_->project();
   limits::check(int64_t{std::max(ground.size().w, ground.size().h)} * layer_->grid, limits::image_side,
                 "pixels along an LDtk level");
@@ -114,12 +128,13 @@ LdtkLevel RuledGround::ruled_level(const LevelGround& ground) const {
                                                            : terrains.numbers[ground.kinds()[kind].terrain];
     });
   }
+  warn_of_missing_biome(project, made, warnings);
   source_->run_rules(made);
   return made;
 }
 
 TileMap RuledGround::lay(const LevelGround& ground, uint64_t /*seed*/, Diagnostics& warnings) const {
-  TileMap map = source_->map_of(ruled_level(ground));
+  TileMap map = source_->map_of(ruled_level(ground, warnings));
   std::erase_if(map.layers,
                 [&](const Layer& layer) { return layer.loose_tiles.empty() && layer.name != layer_->name; });
   map = with_tiles_in_cells(std::move(map), warnings);
@@ -140,7 +155,7 @@ void RuledGround::save_project(const LevelLayout& layout, Diagnostics& warnings)
                         prop.size.has_value(),
                         &prop.properties});
   }
-  const LdtkLevel made = ruled_level(layout.ground);
+  const LdtkLevel made = ruled_level(layout.ground, warnings);
   source_->replace_levels(made, entities, warnings);
   source_->save(map_path_);
 }

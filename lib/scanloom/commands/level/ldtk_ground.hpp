@@ -16,7 +16,7 @@ class RuledGround : public GroundArt {
   void save_project(const LevelLayout& layout, Diagnostics& warnings) const;
 
  private:
-  [[nodiscard]] LdtkLevel ruled_level(const LevelGround& ground) const;
+  [[nodiscard]] LdtkLevel ruled_level(const LevelGround& ground, Diagnostics& warnings) const;
   void choose_groups();
 
   Loader& loader_;

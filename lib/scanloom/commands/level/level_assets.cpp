@@ -56,9 +56,14 @@ class LevelAssetLoader {
       return std::make_unique<RuledGround>(loader_, level, existing(level_path_, level.ldtk->project),
                                            map_path_);
     const std::string path = existing(level_path_, level.terrain);
-    if (loader_.parse(path, [&](const Bytes& bytes, Diagnostics&) { return identify(bytes, path).kind; }) !=
-        AssetKind::map_tileset)
-      return terrain_set_ground(level, terrain(path));
+    const AssetKind kind =
+        loader_.parse(path, [&](const Bytes& bytes, Diagnostics&) { return identify(bytes, path).kind; });
+    if (kind == AssetKind::map) {
+      throw Error("this is a map, not a terrain set or a tileset")
+          .in(path)
+          .hint(R"(save its tileset with Tiled's Export Tileset As, or give an LDtk project as "ldtk")");
+    }
+    if (kind != AssetKind::map_tileset) return terrain_set_ground(level, terrain(path));
     return wang_ground(level, {.source = from_map(path), .tileset = load_map_tileset(loader_, path)});
   }
 
@@ -76,8 +81,11 @@ class LevelAssetLoader {
       return in_file(path, [&] { return cells_from_colors(load_image(loader_, path), colors); });
     }
     const LegendLookup symbols = symbol_lookup(level.legend);
-    return loader_.parse(
-        path, [&](const Bytes& bytes, Diagnostics&) { return cells_from_text(file_text(bytes), symbols); });
+    const bool space_is_empty = symbols.contains(' ') && !level.legend[symbols.at(' ')].terrain;
+    return loader_.parse(path, [&](const Bytes& bytes, Diagnostics& warnings) {
+      return space_is_empty ? cells_from_trimmed_text(file_text(bytes), symbols, warnings)
+                            : cells_from_text(file_text(bytes), symbols);
+    });
   }
 
   Tileset road(const std::string& reference, const Projection& projection) {

@@ -117,8 +117,13 @@ class LevelJob : public Job {
     const LevelAssets assets =
         prepare_level_assets(context.loader, level, input.path, map_path, as_ldtk ? nullptr : &pictures);
     LevelLayout layout = lay_out_level(level, assets);
-    report_level(context.report, input.path, map_path, level, layout);
+    Report report;
+    report_level(report, input.path, map_path, level, layout);
     Diagnostics warnings;
+    if (!layout.goals.empty() && !assets.ground->holds_traits() &&
+        std::ranges::none_of(layout.ground.kinds(), &CellKind::solid))
+      warnings.warn(
+          R"(no cell is solid, so every goal can be reached; give the legend's walls "solid": true)");
     if (as_ldtk) {
       dynamic_cast<const RuledGround&>(*assets.ground).save_project(layout, warnings);
     } else {
@@ -131,6 +136,7 @@ class LevelJob : public Job {
       save_map(context.files, map_path, map, writing_);
     }
     context.diagnostics.add_for_file(input.path, warnings);
+    context.report = std::move(report);
   }
 
   std::optional<int> seed_;

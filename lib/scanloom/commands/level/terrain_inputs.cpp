@@ -81,7 +81,9 @@ std::vector<Sprite> load_drawn_sheets(Loader& loader, const std::vector<Input>& 
                                    : fmt::format(" of {}x{}, as {} has", tile.w, tile.h, inputs.back().path);
         throw Error(fmt::format("{}x{} is not {}{} x {} tiles{}", size.w, size.h,
                                 n == 0 ? "one tile, or " : "", grid.w, grid.h, of))
-            .hint("`scanloom convert --grid` cuts a whole sheet apart");
+            .hint(
+                "--from rpgmaker takes 2 x 3 tiles and --from blob 12 x 4; `scanloom convert --grid` cuts a "
+                "larger sheet apart");
       }
       check_texture_size(tile, false);
       limits::check(std::ssize(pictures[n].frames), limits::terrain_frames, "frames of a texture");

@@ -174,7 +174,7 @@ class TransitionsJob : public Job {
                                 variants_ != 1 || !mask_.empty() || outlines_.given() || shadows_.given();
     if (drawn_ && (layout_ != SheetLayout::blob || iso_ || shapes_fringes))
       throw Error::usage("--from takes square tiles as they are drawn, and writes the blob layout")
-          .hint("leave out the options that shape fringes");
+          .hint("leave out --layout, --iso and the options that shape fringes");
     if (width_ && !is_road_layout(layout_)) throw Error::usage("--width goes with --layout road or river");
     if (depth_ && layout_ != SheetLayout::precedence && layout_ != SheetLayout::blob) {
       throw Error::usage("--depth goes with --layout precedence or blob")

@@ -241,7 +241,9 @@ Scatter read_scatter(const JsonField& field, Level& level) {
   constexpr double farthest = 1024;
   const std::string_view key = level.ldtk && field.find("value") ? "value" : "terrain";
   Scatter scatter{read_prop(
-      field, {key, "above", "below", "density", "count", "spacing", "from-start", "jitter", "seed"}, level)};
+      field,
+      {key, "above", "below", "density", "count", "spacing", "from-start", "reachable", "jitter", "seed"},
+      level)};
   const auto read_names = [&](std::string_view list_key, std::vector<TerrainName>& names) {
     if (const auto list = field.find(list_key))
       std::ranges::transform(list->one_or_more(), std::back_inserter(names), read_terrain_name);
@@ -255,8 +257,9 @@ Scatter read_scatter(const JsonField& field, Level& level) {
   scatter.density = field.number_or("density", 0, 0, 1);
   scatter.spacing = field.number_or("spacing", 0, 0, farthest);
   scatter.from_start = field.number_or("from-start", 0, 0, farthest);
-  if (scatter.from_start > 0 && !level.start && !level.cells.generator.places_start)
-    throw field["from-start"].error("the level has no start");
+  scatter.reachable = field.boolean_or("reachable", false);
+  if ((scatter.from_start > 0 || scatter.reachable) && !level.start && !level.cells.generator.places_start)
+    throw field[scatter.reachable ? "reachable" : "from-start"].error("the level has no start");
   scatter.jitter = field.number_or("jitter", 0, 0, 1);
   scatter.seed = field.integer_or("seed", static_cast<int>(level.seed), 0, INT_MAX);
   return scatter;

@@ -51,7 +51,9 @@ TerrainSet decode_terrain_set(const Json& document) {
   set.iso = root.boolean_or("iso", false);
   set.tile = read_terrain_tile(root["tile"]);
   set.variants = root.integer_or("variants", 1, 1, limits::terrain_variants);
-  if (set.layout == SheetLayout::precedence || root.find("base")) set.base = root["base"].text();
+  set.base = root.text_or("base", "");
+  if (set.base.empty() && set.layout == SheetLayout::precedence)
+    throw Error(R"(the key "base" is missing)").hint(R"(only the "layout" blob or dual can do without)");
   set.terrains = read_terrain_list(root["terrains"]);
   return set;
 }

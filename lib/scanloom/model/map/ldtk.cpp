@@ -5,7 +5,41 @@
 #include <algorithm>
 #include <numeric>
 
+#include "scanloom/base/faults.hpp"
+#include "scanloom/base/json_field.hpp"
+#include "scanloom/base/text.hpp"
+
 namespace scanloom {
+namespace {
+
+Json allowed_field_value(const Json& value, const LdtkFieldDef& def) {
+  const JsonField field(value);
+  if (field.is_number())
+    static_cast<void>(field.number(def.least.value_or(-INT32_MAX), def.most.value_or(INT32_MAX)));
+  return def.choices.empty() ? value
+                             : Json(def.choices[field.choice({def.choices.begin(), def.choices.end()})]);
+}
+
+}  // namespace
+
+Properties as_ldtk_fields(Properties properties, const std::vector<LdtkFieldDef>& defs,
+                          const std::string& owner) {
+  for (Property& property : properties) {
+    auto def = std::ranges::find(defs, property.name, &LdtkFieldDef::name);
+    if (def == defs.end())
+      def = std::ranges::find_if(
+          defs, [&](const LdtkFieldDef& one) { return equal_ignoring_case(one.name, property.name); });
+    if (def == defs.end()) continue;
+    property.name = def->name;
+    at_place(fmt::format("the field \"{}\" of {}", def->name, owner), [&] {
+      if (property.value.get_if<Json::Array>() == nullptr)
+        return void(property.value = allowed_field_value(property.value, *def));
+      if (!def->is_array) throw Error("it holds one value, and not a list");
+      for (Json& item : property.value.items()) item = allowed_field_value(item, *def);
+    });
+  }
+  return properties;
+}
 
 const LdtkTileset& LdtkProject::tileset(int uid) const {
   const auto found = std::ranges::find(tilesets, uid, &LdtkTileset::uid);

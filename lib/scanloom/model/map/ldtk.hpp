@@ -108,6 +108,21 @@ struct LdtkLayerDef {
   std::optional<int> biome_field = {};
 };
 
+struct LdtkFieldDef {
+  int uid = 0;
+  std::string name = {};
+  bool is_array = false;
+  /// The values of its enum, if it has one.
+  std::vector<std::string> choices = {};
+  std::optional<double> least = {};
+  std::optional<double> most = {};
+};
+
+/// A script's properties, with the names of fields and of enums' values spelled as the project has them. A
+/// value that its field does not allow is an Error. `owner` is such as "the entity Bat".
+Properties as_ldtk_fields(Properties properties, const std::vector<LdtkFieldDef>& defs,
+                          const std::string& owner);
+
 struct LdtkTile {
   /// Its top-left in the layer, and in the tileset's picture.
   Point at;
@@ -181,8 +196,7 @@ struct LdtkProject {
   Rgba level_color = {};
   std::vector<LdtkTileset> tilesets = {};
   std::vector<LdtkLayerDef> layers = {};
-  /// The uids of the levels' fields, by name.
-  std::map<std::string, int> level_fields = {};
+  std::vector<LdtkFieldDef> level_fields = {};
   /// Only as far as `external_path`.
   std::vector<LdtkLevel> levels = {};
 

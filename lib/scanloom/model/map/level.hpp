@@ -130,6 +130,8 @@ struct Scatter {
   /// The least distances in cells: between two of them, and from the start.
   double spacing = 0;
   double from_start = 0;
+  /// Only where a path leads from the start, solid objects aside.
+  bool reachable = false;
   /// The share of its cell, around the centre, within which each one stands.
   double jitter = 0;
   uint64_t seed = 0;

@@ -21,7 +21,8 @@ struct RoomBand {
 
 /// Of uneven widths, about `scale` each.
 std::vector<RoomBand> room_bands(int length, int scale, Random& random) {
-  const int count = std::max(1, (length - 2 + scale / 2) / scale);
+  // Two rooms where they fit, so that a small dungeon still has somewhere to go.
+  const int count = std::max(length >= 18 && scale < length ? 2 : 1, (length - 2 + scale / 2) / scale);
   std::vector<RoomBand> bands;
   int from = length >= 12 ? 1 : 0;
   const int last = length - from;

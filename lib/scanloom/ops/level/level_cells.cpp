@@ -126,6 +126,23 @@ LegendCells cells_from_text(std::string_view text, const LegendLookup& symbols) 
   return cells_from_rows(rows, symbols);
 }
 
+LegendCells cells_from_trimmed_text(std::string_view text, const LegendLookup& symbols,
+                                    Diagnostics& warnings) {
+  std::vector<std::string_view> lines = split_lines(text);
+  const auto first = std::ranges::find_if(lines, [](std::string_view line) { return !line.empty(); });
+  if (first != lines.begin())
+    warnings.warn(fmt::format("the {} at the top of the file gave no row; a row of empty cells needs a space",
+                              counted(first - lines.begin(), "blank line")));
+  lines.erase(lines.begin(), first);
+  while (!lines.empty() && lines.back().empty()) lines.pop_back();
+  int64_t width = 0;
+  for (const std::string_view line : lines) width = std::max(width, symbol_count(line));
+  limits::check(width * std::ssize(lines), limits::map_cells, "cells");
+  std::vector<std::string> rows(lines.begin(), lines.end());
+  for (std::string& row : rows) row.append(width - symbol_count(row), ' ');
+  return cells_from_rows({rows.begin(), rows.end()}, symbols);
+}
+
 LegendCells cells_from_colors(const Image& image, const LegendLookup& colors) {
   return classify_pixels(image, [&](Rgba color, Point cell) {
     const auto found = colors.find(packed_legend_color(color));

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "scanloom/base/diagnostics.hpp"
 #include "scanloom/model/grid.hpp"
 #include "scanloom/model/image.hpp"
 #include "scanloom/model/map/level.hpp"
@@ -25,6 +26,9 @@ LegendCells cells_from_rows(const std::vector<std::string_view>& rows, const Leg
 /// The rows of a text file, less the blank lines around them and, unless it is a symbol, the space after
 /// them.
 LegendCells cells_from_text(std::string_view text, const LegendLookup& symbols);
+/// The same where a space is an empty cell, so that a row may be short of the spaces that an editor trimmed.
+LegendCells cells_from_trimmed_text(std::string_view text, const LegendLookup& symbols,
+                                    Diagnostics& warnings);
 LegendCells cells_from_colors(const Image& image, const LegendLookup& colors);
 LegendCells cells_from_heights(const Image& image, const std::vector<HeightBand>& bands);
 

@@ -9,6 +9,7 @@
 #include "scanloom/base/limits.hpp"
 #include "scanloom/base/text.hpp"
 #include "scanloom/ops/level/level_objects.hpp"
+#include "scanloom/ops/level/level_paths.hpp"
 
 namespace scanloom {
 namespace {
@@ -37,7 +38,9 @@ class Scatterer {
         seed_(scatter.seed | number << 32),
         own_(kinds_among(scatter.terrains)),
         under_(kinds_among(scatter.above)),
-        over_(kinds_among(scatter.below)) {}
+        over_(kinds_among(scatter.below)) {
+    if (scatter.reachable) paths_.emplace(where.ground, where.lattice, *where.start);
+  }
 
   void run() {
     const auto chance =
@@ -74,7 +77,7 @@ class Scatterer {
     return where_.taken.contains(cell) && kinds[where_.ground.cells()[cell]] != 0;
   }
 
-  [[nodiscard]] bool suits(Point corner) const {
+  bool suits(Point corner) {
     const Rect cells = PlacedObject{&scatter_.prop, 0, corner}.cells();
     for (int x = cells.x; x < cells.right(); ++x) {
       for (int y = cells.y; y < cells.bottom(); ++y) {
@@ -84,6 +87,7 @@ class Scatterer {
         return false;
       if (!scatter_.below.empty() && !is_of(over_, where_.lattice.across_side({x, cells.y}, 1))) return false;
     }
+    if (paths_ && !paths_->path_to(corner)) return false;
     return scatter_.from_start == 0 || squared_cells_between(where_.lattice, *where_.start, corner) >=
                                            scatter_.from_start * scatter_.from_start;
   }
@@ -145,6 +149,7 @@ class Scatterer {
   std::vector<uint8_t> own_;
   std::vector<uint8_t> under_;
   std::vector<uint8_t> over_;
+  std::optional<PathSearch> paths_;
 };
 
 }  // namespace

@@ -242,8 +242,11 @@ class WangGround : public GroundArt {
     return Error(fmt::format("the Wang set \"{}\" has no tile with {}", set_.name, join(parts, " and ")))
         .at(cell_place(cell))
         .hint(
-            "draw that tile, allow flips or turns in the tileset, change \"precedence\", or keep these "
-            "apart");
+            places.contains(0)
+                ? "the set has no edge towards an empty cell; give that cell one of its colours, or draw the "
+                  "tile"
+                : "draw that tile, allow flips or turns in the tileset, change \"precedence\", or keep these "
+                  "apart");
   }
 
   MapTileset tileset_;

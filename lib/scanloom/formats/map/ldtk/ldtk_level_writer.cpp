@@ -132,7 +132,9 @@ class LdtkLevelWriter {
          {"entityInstances", Json::array()}});
   }
 
-  Json field_records(const std::vector<JsonField>& defs, const Properties& given, const std::string& owner) {
+  Json field_records(const std::vector<JsonField>& defs, const Properties& properties,
+                     const std::string& owner) {
+    const Properties given = as_ldtk_fields(properties, read_ldtk_field_defs(defs, root_["defs"]), owner);
     Json records = Json::array();
     std::set<std::string_view> known;
     for (const JsonField& def : defs) {
@@ -151,7 +153,8 @@ class LdtkLevelWriter {
     for (const Property& property : given) {
       if (!known.contains(property.name))
         warnings_.warn(
-            fmt::format("the project has no field \"{}\" for {}, so it is left out", property.name, owner));
+            fmt::format("the project has no field \"{}\" for {}, so it is left out{}", property.name, owner,
+                        known.empty() ? "" : "; " + suggest(property.name, {known.begin(), known.end()})));
     }
     return records;
   }
@@ -190,25 +193,42 @@ class LdtkLevelWriter {
     return std::nullopt;
   }
 
+  /// What the objects of one type become.
+  struct EntityKind {
+    const JsonField* def = nullptr;
+    std::optional<size_t> layer = {};
+    int count = 0;
+  };
+
+  EntityKind kind_for(std::string_view type, const std::vector<JsonField>& defs) {
+    std::vector<std::string_view> names;
+    for (const JsonField& def : defs) {
+      if (!equal_ignoring_case(names.emplace_back(def["identifier"].text()), type)) continue;
+      const EntityKind kind{&def, layer_for(def)};
+      if (!kind.layer)
+        warnings_.warn(
+            fmt::format("no layer of the project takes the entity {}, so it is left out", names.back()));
+      return kind;
+    }
+    warnings_.warn(fmt::format("the project has no entity \"{}\", so objects of that type are left out{}",
+                               type, names.empty() ? "" : "; " + suggest(type, names)));
+    return {};
+  }
+
   void add_entities(const std::vector<NewEntity>& entities, std::span<Json> layers) {
     const std::vector<JsonField> defs = root_["defs"].list("entities");
-    std::map<std::string_view, std::pair<const JsonField*, std::optional<size_t>>> by_type;
+    std::map<std::string, EntityKind> kinds;
     for (const NewEntity& entity : entities) {
-      const auto [entry, is_new] = by_type.try_emplace(entity.type);
-      auto& [def, layer] = entry->second;
-      if (is_new) {
-        const auto found = std::ranges::find_if(defs, [&](const JsonField& one) {
-          return equal_ignoring_case(one["identifier"].text(), entity.type);
-        });
-        if (found != defs.end()) def = &*found, layer = layer_for(*found);
-        if (!layer)
-          warnings_.warn(fmt::format("the project has no {} \"{}\", so objects of that type are left out",
-                                     def == nullptr ? "entity" : "layer for", entity.type));
-      }
-      if (layer)
-        layers[*layer]
-            .find("entityInstances")
-            ->push(entity_record(entity, *def, project_.layers[*layer].grid));
+      const auto [entry, is_new] = kinds.try_emplace(lower_case(entity.type));
+      EntityKind& kind = is_new ? entry->second = kind_for(entity.type, defs) : entry->second;
+      if (!kind.layer) continue;
+      layers[*kind.layer]
+          .find("entityInstances")
+          ->push(entity_record(entity, *kind.def, project_.layers[*kind.layer].grid));
+      if (const int most = kind.def->integer_or("maxCount", 0, 0, INT32_MAX);
+          most > 0 && kind.count++ == most)
+        warnings_.warn(
+            fmt::format("the project allows {} of the entity {}, and the level has more", most, entity.type));
     }
   }
 

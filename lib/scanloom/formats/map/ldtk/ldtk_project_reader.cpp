@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <limits>
 
 #include "scanloom/base/faults.hpp"
 #include "scanloom/base/limits.hpp"
@@ -206,8 +207,7 @@ LdtkProject decode_ldtk_project(const Json& document, Diagnostics& warnings) {
   }
   for (const JsonField& record : root["defs"].list("layers"))
     project.layers.push_back(read_ldtk_layer_def(record));
-  for (const JsonField& record : root["defs"].list("levelFields"))
-    project.level_fields[record["identifier"].text()] = record["uid"].integer(INT32_MIN, INT32_MAX);
+  project.level_fields = read_ldtk_field_defs(root["defs"].list("levelFields"), root["defs"]);
   const std::vector<JsonField> worlds = root.list("worlds");
   Rect bounds;
   read_ldtk_world(root, "", project.levels, bounds);
@@ -226,6 +226,27 @@ std::vector<Json*> ldtk_level_records(Json& document) {
   add_levels(document);
   if (Json* const worlds = document.find("worlds")) std::ranges::for_each(worlds->items(), add_levels);
   return records;
+}
+
+std::vector<LdtkFieldDef> read_ldtk_field_defs(const std::vector<JsonField>& records, const JsonField& defs) {
+  constexpr double far = std::numeric_limits<double>::max();
+  std::vector<LdtkFieldDef> fields;
+  for (const JsonField& record : records) {
+    LdtkFieldDef& field =
+        fields.emplace_back(LdtkFieldDef{record["uid"].integer(INT32_MIN, INT32_MAX),
+                                         record["identifier"].text(), record.boolean_or("isArray", false)});
+    if (const auto least = record.given("min")) field.least = least->number(-far, far);
+    if (const auto most = record.given("max")) field.most = most->number(-far, far);
+    const std::string type = read_ldtk_text(record, "__type");
+    for (const auto& [key, start] : {std::pair{"enums", "LocalEnum."}, {"externalEnums", "ExternEnum."}}) {
+      for (const JsonField& own : defs.list(key)) {
+        const std::string name = start + own["identifier"].text();
+        if (type != name && type != "Array<" + name + ">") continue;
+        for (const JsonField& value : own.list("values")) field.choices.push_back(value["id"].text());
+      }
+    }
+  }
+  return fields;
 }
 
 std::optional<int> read_ldtk_number(const JsonField& record, std::string_view key) {

@@ -22,6 +22,8 @@ LdtkLevel decode_ldtk_level(const Json& record, const LdtkProject& project, Ldtk
 
 // What the readers of projects and of levels share.
 
+/// `defs` is the project's.
+std::vector<LdtkFieldDef> read_ldtk_field_defs(const std::vector<JsonField>& records, const JsonField& defs);
 /// Null stands for absent.
 std::optional<int> read_ldtk_number(const JsonField& record, std::string_view key);
 std::string read_ldtk_text(const JsonField& record, std::string_view key);

@@ -59,8 +59,9 @@ def level(scale: float) -> Contest:
 
 def cave(title: str, side: int, keys: dict[str, object], objects: int) -> Contest:
     """A generated cave on the sample's tiles, whose objects must all be there."""
-    write_json("level.json", {"generate": {"method": "caves", "size": [side, side], "wall": "#", "floor": ".",
-                                           "start": True, "goal": True}, **keys})
+    generate: object = {"method": "caves", "size": [side, side], "wall": "#", "floor": ".", "start": True,
+                        "goal": True}
+    write_json("level.json", {**keys, "generate": generate})
 
     def verify() -> str:
         with open("out/level.tmx") as text:

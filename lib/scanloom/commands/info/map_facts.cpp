@@ -74,7 +74,8 @@ void add_ldtk_facts(const LdtkProject& project, FileFacts& facts) {
   facts.add("tilesets", tilesets, counted(std::ssize(tilesets.items()), "tileset"));
   Json layers = Json::array();
   names.clear();
-  for (auto layer = project.layers.rbegin(); layer != project.layers.rend(); ++layer) {
+  for (size_t n = project.layers.size(); n-- > 0;) {
+    const LdtkLayerDef* const layer = &project.layers[n];
     layers.push(Json::object({{"name", layer->name},
                               {"kind", kinds.at(static_cast<size_t>(layer->kind))},
                               {"grid", layer->grid}}));

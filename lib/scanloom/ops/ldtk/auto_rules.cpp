@@ -79,8 +79,7 @@ class RuleRunner {
   [[nodiscard]] std::vector<LdtkTile> tiles() const {
     std::vector<LdtkTile> all;
     all.reserve(count_);
-    for (auto laid = by_rule_.rbegin(); laid != by_rule_.rend(); ++laid)
-      all.insert(all.end(), laid->begin(), laid->end());
+    for (size_t n = by_rule_.size(); n-- > 0;) all.insert(all.end(), by_rule_[n].begin(), by_rule_[n].end());
     return all;
   }
 

@@ -59,7 +59,7 @@ class RoomDigger {
       for (int x = 0; x < grid.w; ++x) {
         // A crossing or a bend may go without a room, and a dead end never does.
         if (built[{x, y}] != 0 || (doors[{x, y}] > 1 && random_.fraction() < 0.22)) continue;
-        dig_room(around({x, y}, room_reach({x, y}, 0.5)));
+        dig_room(around({x, y}, room_reach({x, y}, 50)));
         dug_.spots.push_back({columns_[x].axis, rows_[y].axis});
       }
     }
@@ -70,11 +70,11 @@ class RoomDigger {
  private:
   static constexpr Rect pillar{2, 2, 2, 2};
 
-  /// Half a room's width and height, from a share `least` of the most that fits.
-  Size room_reach(Point node, double least) {
+  /// Half a room's width and height, from `least` percent of the most that fits.
+  Size room_reach(Point node, int least) {
     const auto pick = [&](const RoomBand& band) {
-      return random_.between(
-          std::min(band.reach(), std::max(3, static_cast<int>(band.reach() * least + 0.5))), band.reach());
+      return random_.between(std::min(band.reach(), std::max(3, (band.reach() * least + 50) / 100)),
+                             band.reach());
     };
     return {pick(columns_[node.x]), pick(rows_[node.y])};
   }
@@ -97,8 +97,8 @@ class RoomDigger {
 
   /// One room over two places. It has pillars where the corridors leave room for them.
   void dig_hall(Point from, Point to) {
-    const Size one = room_reach(from, 0.9);
-    const Size other = room_reach(to, 0.9);
+    const Size one = room_reach(from, 90);
+    const Size other = room_reach(to, 90);
     const Size reach{std::min(one.w, other.w), std::min(one.h, other.h)};
     const Rect hall = unite(around(from, reach), around(to, reach));
     fill(hall, 1);

@@ -46,8 +46,8 @@ std::vector<int64_t> read_wang_id(const TiledNode& node) {
   if (!text.starts_with("0x") ||
       std::from_chars(text.data() + 2, text.data() + text.size(), digits, 16).ec != std::errc())
     return tiled_number_list(node, "wangid");
-  std::vector<int64_t> places;
-  for (int place = 0; place < 8; ++place) places.push_back(digits >> 4 * place & 15);
+  std::vector<int64_t> places(8);
+  for (size_t place = 0; place < places.size(); ++place) places[place] = digits >> 4 * place & 15;
   return places;
 }
 

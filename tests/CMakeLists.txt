@@ -36,3 +36,5 @@ foreach(script IN LISTS command_tests)
   add_test(NAME ${name} COMMAND ${SCANLOOM_PYTHON} -B -m pytest -q -p no:cacheprovider ${script})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "SCANLOOM=$<TARGET_FILE:scanloom_cli>;SCANLOOM_SANITIZE=${SCANLOOM_SANITIZE}")
 endforeach()
+# The longest start first, so that none is left running alone.
+set_tests_properties(test_tiles test_build_model test_samples PROPERTIES COST 100)

@@ -375,6 +375,7 @@ def test_a_picture_is_whole_tiles_or_a_region():
 @pytest.mark.parametrize("system, flags, words", [
     ("gb", "--bpp 4", "have 2 bits a pixel"), ("snes", "--bpp 8 --sprites 8x8", "sprites have 4 bits"),
     ("gbc", "--palettes 8 --palette-base 1", "more than the 7"), ("gb", "--tile-base 256", "leaves no room"),
+    ("gb", "--tile-base 0x", "a whole number"), ("gb", "--tile-base $-1", "a whole number"),
     ("nes", "--sprites 16x16", "8x8, 8x16"), ("gb", "--sprites 8x16 --tile-base 3", "a multiple of 2"),
     ("gba", "--tile 16x16", "are 8x8"), ("gba", "--dither floyd", "needs --reduce"),
     ("gba", "--grid 8x8", "need --sprites"),
@@ -382,6 +383,13 @@ def test_a_picture_is_whole_tiles_or_a_region():
 def test_wrong_usage(system, flags, words):
     write_image("a.png", solid(8, 8, RED))
     assert words in fails(system, *flags.split(), status=2)
+
+
+@pytest.mark.parametrize("base", ["0x8a", "0X8A", "$8a"])
+def test_a_base_may_be_hexadecimal(base):
+    write_image("a.png", solid(8, 8, RED))
+    convert("gbc", "--tile-base", base)
+    assert stored("map") == b"\x8a"
 
 
 def test_a_build_follows_the_palette():

@@ -31,11 +31,11 @@ std::string_view take_digits(std::string_view& text) {
   return digits;
 }
 
-template <typename Number>
-std::optional<Number> parse_whole(std::string_view text) {
+template <typename Number, typename... Base>
+std::optional<Number> parse_whole(std::string_view text, Base... base) {
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
   Number value{};
-  const auto result = std::from_chars(text.data(), text.data() + text.size(), value);
+  const auto result = std::from_chars(text.data(), text.data() + text.size(), value, base...);
   if (result.ec != std::errc{} || result.ptr != text.data() + text.size()) return std::nullopt;
   return value;
 }
@@ -157,6 +157,12 @@ bool natural_less(std::string_view a, std::string_view b) {
 
 std::optional<int64_t> parse_integer(std::string_view text) {
   return parse_whole<int64_t>(text);
+}
+
+std::optional<int64_t> parse_integer_or_hex(std::string_view text) {
+  const size_t prefix = text.starts_with('$') ? 1 : equal_ignoring_case(text.substr(0, 2), "0x") ? 2 : 0;
+  if (prefix == 0) return parse_integer(text);
+  return parse_whole<uint32_t>(text.substr(prefix), 16);
 }
 
 std::optional<double> parse_number(std::string_view text) {

@@ -42,6 +42,8 @@ bool natural_less(std::string_view a, std::string_view b);
 /// The whole text as a decimal number, or nothing. Numbers are finite.
 std::optional<int64_t> parse_integer(std::string_view text);
 std::optional<double> parse_number(std::string_view text);
+/// parse_integer, or hexadecimal after `0x` or `$`.
+std::optional<int64_t> parse_integer_or_hex(std::string_view text);
 
 /// A hint for a word that is not in `known`: "did you mean ...?" when one is near, else the list.
 std::string suggest(std::string_view word, const std::vector<std::string_view>& known);

@@ -96,7 +96,7 @@ const Option* Options::find(Words name) const {
 }
 
 int Options::integer_value(const std::string& value, int least, int most) {
-  const std::optional<int64_t> number = parse_integer(trim(value));
+  const std::optional<int64_t> number = parse_integer_or_hex(trim(value));
   if (number && *number >= least && *number <= most) return static_cast<int>(*number);
   throw wrong_option_value(fmt::format("a whole number from {} to {}", least, most), value);
 }

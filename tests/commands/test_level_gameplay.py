@@ -114,7 +114,7 @@ def test_a_routed_road_goes_round_and_as_straight_as_it_can():
     ({"objects": [{"type": "coin", "cell": [0, 0]}], "start": [0, 0], "goals": ["coins"]}, 'did you mean "coin"'),
     ({"roads": [{"tileset": "ways/grass.json", "through": [[0, 0], [2, 0]], "route": True}]},
      "roads[0]: there is no route from [0, 0] to [2, 0]: solid cells cut it off"),
-    ({"properties": {"a": [[1]]}}, "properties.a[0]")])
+    ({"properties": {"a": [[None]]}}, "properties.a[0][0]")])
 def test_refusals(keys, words):
     scanloom("transitions", "art/grass.png", "--layout", "road", "-o", "ways")
     assert words in refusal("level", script(rows=[".#."], **keys), "-o", "map.tmj")

@@ -1,3 +1,4 @@
+#include "scanloom/formats/map/ldtk/ldtk_field_writer.hpp"
 #include "scanloom/formats/map/ldtk/ldtk_reader.hpp"
 #include "scanloom/formats/map/ldtk/ldtk_writer.hpp"
 #include "scanloom/formats/map/map_source.hpp"
@@ -22,6 +23,15 @@ bool is_small_project(const LdtkProject& project) {
                                return is_small(tileset.size) && tileset.grid + tileset.spacing <= most;
                              }) &&
          std::ranges::all_of(project.layers, [](const LdtkLayerDef& layer) { return layer.grid <= most; });
+}
+
+/// A level script's writer reads definitions that the project's reader passes over.
+void write_default_fields(const Json& document) {
+  const JsonField defs = JsonField(document)["defs"];
+  Diagnostics warnings;
+  LdtkFieldWriter(defs, defs.list("levelFields"), "", {4, 4}).write({}, {}, warnings);
+  for (const JsonField& entity : defs.list("entities"))
+    LdtkFieldWriter(defs, entity.list("fieldDefs"), "", {4, 4}).write({}, {}, warnings);
 }
 
 }  // namespace
@@ -51,6 +61,7 @@ void fuzz_ldtk(ByteView bytes) {
     encode_tiled_map(with_tiles_in_cells(placed.map, warnings), TiledSyntax::json);
   }
   change_ldtk_paths(document, [](std::string& path) { path += "/"; });
+  write_default_fields(document);
   if (!maps.empty())
     world_view(std::move(maps), {.show_shapes = true}, warnings)->draw({0, 0, 24, 24}, 0)->read_band(0);
 }

@@ -151,6 +151,7 @@ void RuledGround::save_project(const LevelLayout& layout, Diagnostics& warnings)
     const Prop& prop = *object.prop;
     const Rect cells = object.cells();
     entities.push_back({prop.type.empty() ? prop.name : prop.type,
+                        prop.name,
                         {cells.x * grid, cells.y * grid, cells.w * grid, cells.h * grid},
                         prop.size.has_value(),
                         &prop.properties});

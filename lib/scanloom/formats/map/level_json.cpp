@@ -25,17 +25,21 @@ int tileset_position(std::vector<std::string>& paths, const JsonField& field) {
   return static_cast<int>(position);
 }
 
+void check_property_value(const JsonField& value) {
+  if (value.is_array()) {
+    std::ranges::for_each(value.items(), check_property_value);
+  } else if (!value.is_text() && !value.is_number() && !value.is_boolean()) {
+    throw value.expected("text, a number, true or false, or a list of those");
+  }
+}
+
 /// `reserved` are the names that the owner has keys of its own for.
 Properties read_own_properties(const JsonField& owner, const std::vector<std::string_view>& reserved) {
   Properties properties;
   const auto field = owner.find("properties");
   if (!field) return properties;
   for (const JsonField& member : field->members()) {
-    for (const JsonField& item : member.is_array() ? member.items() : std::vector{member}) {
-      if (!item.is_text() && !item.is_number() && !item.is_boolean())
-        throw item.expected(member.is_array() ? "text, a number, true or false"
-                                              : "text, a number, true or false, or a list of those");
-    }
+    check_property_value(member);
     if (std::ranges::find(reserved, member.key()) != reserved.end()) {
       throw member.error("this name is reserved").hint("use the key for it beside \"properties\"");
     }

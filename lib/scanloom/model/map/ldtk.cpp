@@ -22,6 +22,10 @@ Json allowed_field_value(const Json& value, const LdtkFieldDef& def) {
 
 }  // namespace
 
+std::string field_place(const LdtkFieldDef& field, const std::string& owner) {
+  return fmt::format("the field \"{}\" of {}", field.name, owner);
+}
+
 Properties as_ldtk_fields(Properties properties, const std::vector<LdtkFieldDef>& defs,
                           const std::string& owner) {
   for (Property& property : properties) {
@@ -31,7 +35,8 @@ Properties as_ldtk_fields(Properties properties, const std::vector<LdtkFieldDef>
           defs, [&](const LdtkFieldDef& one) { return equal_ignoring_case(one.name, property.name); });
     if (def == defs.end()) continue;
     property.name = def->name;
-    at_place(fmt::format("the field \"{}\" of {}", def->name, owner), [&] {
+    if (def->type == "Point" || def->type == "Tile") continue;
+    at_place(field_place(*def, owner), [&] {
       if (property.value.get_if<Json::Array>() == nullptr)
         return void(property.value = allowed_field_value(property.value, *def));
       if (!def->is_array) throw Error("it holds one value, and not a list");

@@ -111,6 +111,8 @@ struct LdtkLayerDef {
 struct LdtkFieldDef {
   int uid = 0;
   std::string name = {};
+  /// Of one value, such as "Int" or "LocalEnum.Item".
+  std::string type = {};
   bool is_array = false;
   /// The values of its enum, if it has one.
   std::vector<std::string> choices = {};
@@ -118,8 +120,11 @@ struct LdtkFieldDef {
   std::optional<double> most = {};
 };
 
+/// For messages. `owner` is such as "the entity Bat".
+std::string field_place(const LdtkFieldDef& field, const std::string& owner);
+
 /// A script's properties, with the names of fields and of enums' values spelled as the project has them. A
-/// value that its field does not allow is an Error. `owner` is such as "the entity Bat".
+/// value that its field does not allow is an Error.
 Properties as_ldtk_fields(Properties properties, const std::vector<LdtkFieldDef>& defs,
                           const std::string& owner);
 

@@ -1,14 +1,13 @@
-// A new level for a project, with every key that the editor's schema asks for.
+// A new level for a project, as the editor would save it.
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
-#include <set>
 
 #include "scanloom/base/hash.hpp"
 #include "scanloom/base/random.hpp"
 #include "scanloom/base/text.hpp"
+#include "scanloom/formats/map/ldtk/ldtk_field_writer.hpp"
 #include "scanloom/formats/map/ldtk/ldtk_reader.hpp"
 #include "scanloom/formats/map/ldtk/ldtk_writer.hpp"
 #include "scanloom/model/json_values.hpp"
@@ -16,40 +15,20 @@
 namespace scanloom {
 namespace {
 
-std::string ldtk_color_text(Rgba color) {
-  return fmt::format("#{:06X}", color.packed() >> 8);
-}
-
-/// The editor's own record of a value, or nothing when the value does not suit a field of that type.
-std::optional<Json> editor_value(std::string_view type, const Json& value) {
-  const auto record = [](const char* id, Json content) {
-    return Json::object({{"id", id}, {"params", Json::array({std::move(content)})}});
-  };
-  const auto* const text = value.get_if<std::string>();
-  const bool whole = value.get_if<int64_t>() != nullptr;
-  if (type == "Int" && whole) return record("V_Int", value);
-  if (type == "Float" && (whole || value.get_if<double>() != nullptr)) return record("V_Float", value);
-  if (type == "Bool" && value.get_if<bool>() != nullptr) return record("V_Bool", value);
-  if (text == nullptr) return std::nullopt;
-  if (const std::optional<Rgba> color = parse_color(*text); color && type == "Color")
-    return record("V_Int", color->packed() >> 8);
-  if (type == "String" || type == "Multilines" || type == "FilePath" ||
-      type.find("Enum.") != std::string_view::npos)
-    return record("V_String", value);
-  return std::nullopt;
-}
-
-/// What a field holds when nothing is given.
-Json default_field_value(const JsonField& def) {
-  const std::string& type = def["__type"].text();
-  if (def.boolean_or("isArray", false)) return Json::array();
-  if (const auto given = def.given("defaultOverride")) {
-    const JsonField value = (*given)["params"].items(1).front();
-    return type == "Color" ? Json(fmt::format("#{:06X}", value.integer(0, 0xFFFFFF))) : value.value();
+/// `name` is of letters, digits and underscores.
+std::string in_identifier_style(std::string name, std::string_view style) {
+  if (style == "Lowercase") return lower_case(name);
+  const size_t capitals = style == "Uppercase" ? name.size() : style == "Free" ? 0 : 1;
+  for (char& c : std::span(name).first(std::min(capitals, name.size()))) {
+    if (c >= 'a' && c <= 'z') c = static_cast<char>(c - 'a' + 'A');
   }
-  if (type == "Bool") return false;
-  if (type == "Color") return "#000000";
-  return (type == "Int" || type == "Float") && !def.boolean_or("canBeNull", true) ? Json(0) : Json();
+  return name;
+}
+
+/// 45% of the way to white.
+Rgba level_label_color(Rgba color) {
+  const auto paler = [](int level) { return static_cast<uint8_t>(level + ((255 - level) * 45 + 50) / 100); };
+  return {paler(color.r), paler(color.g), paler(color.b)};
 }
 
 class LdtkLevelWriter {
@@ -57,11 +36,18 @@ class LdtkLevelWriter {
   LdtkLevelWriter(const Json& document, const LdtkProject& project, const LdtkLevel& level,
                   Diagnostics& warnings)
       : root_(document),
+        entity_defs_(root_["defs"].list("entities")),
         project_(project),
         level_(level),
         warnings_(warnings),
         uid_(root_.integer_or("nextUid", 0, 0, INT32_MAX - 1)),
-        random_(hash_of(as_bytes(level.name)).low) {}
+        random_(hash_of(as_bytes(level.name)).low),
+        iid_(new_iid()) {
+    const std::vector<JsonField> worlds = root_.list("worlds");
+    world_iid_ =
+        worlds.empty() ? read_ldtk_text(root_, "dummyWorldIid") : read_ldtk_text(worlds.front(), "iid");
+    is_linear_ = read_ldtk_text(worlds.empty() ? root_ : worlds.front(), "worldLayout").starts_with("Linear");
+  }
 
   [[nodiscard]] int uid() const { return uid_; }
 
@@ -69,31 +55,54 @@ class LdtkLevelWriter {
     Json layers = Json::array();
     for (const LdtkLayer& layer : level_.layers) layers.push(layer_record(layer));
     add_entities(entities, layers.items());
-    const std::string color = ldtk_color_text(level_.color);
+    const LdtkFieldRecords fields = LdtkFieldWriter(root_["defs"], root_["defs"].list("levelFields"),
+                                                    "its levels", level_.layers.front().cells)
+                                        .write(level_.fields, references_, warnings_);
+    const Rgba own_color = fields.color.is_null() ? level_.color : read_color(JsonField(fields.color));
     Json made = Json::object(
-        {{"identifier", level_.name},
-         {"iid", new_iid()},
+        {{"identifier", in_identifier_style(level_.name, read_ldtk_text(root_, "identifierStyle"))},
+         {"iid", iid_},
          {"uid", uid_},
-         {"worldX", 0},
-         {"worldY", 0},
+         {"worldX", is_linear_ ? -1 : 0},
+         {"worldY", is_linear_ ? -1 : 0},
          {"worldDepth", 0},
          {"pxWid", level_.area.w},
          {"pxHei", level_.area.h},
-         {"__bgColor", color},
+         {"__bgColor", ldtk_color_text(level_.color)},
          {"bgColor", {}},
          {"useAutoIdentifier", false},
          {"bgRelPath", {}},
          {"bgPos", {}},
          {"bgPivotX", 0.5},
          {"bgPivotY", 0.5},
-         {"__smartColor", color},
+         {"__smartColor", ldtk_color_text(level_label_color(own_color))},
          {"__bgPos", {}},
          {"externalRelPath", {}},
-         {"fieldInstances", field_records(root_["defs"].list("levelFields"), level_.fields, "its levels")},
+         {"fieldInstances", fields.instances},
          {"__neighbours", Json::array()}});
     made.add("layerInstances", std::move(layers));
     store_auto_tiles(made, level_);
     return made;
+  }
+
+  /// The project's list of the entities that ask to be in it. Call it after record().
+  [[nodiscard]] Json table_of_contents() const {
+    const bool has_old_form = std::ranges::any_of(root_.list("flags"), [](const JsonField& flag) {
+      return flag.text() == "ExportOldTableOfContentData";
+    });
+    Json table = Json::array();
+    for (const JsonField& def : entity_defs_) {
+      if (!def.boolean_or("exportToToc", false)) continue;
+      const auto kind = kinds_.find(lower_case(def["identifier"].text()));
+      const Json::Array listed =
+          kind != kinds_.end() && kind->second.def == &def ? kind->second.listed : Json::Array();
+      Json old_form = Json::array();
+      for (size_t n = 0; has_old_form && n < listed.size(); ++n) old_form.push(*listed[n].find("iids"));
+      table.push(Json::object({{"identifier", def["identifier"].text()},
+                               {"instances", old_form},
+                               {"instancesData", Json(listed)}}));
+    }
+    return table;
   }
 
  private:
@@ -132,50 +141,6 @@ class LdtkLevelWriter {
          {"entityInstances", Json::array()}});
   }
 
-  Json field_records(const std::vector<JsonField>& defs, const Properties& properties,
-                     const std::string& owner) {
-    const Properties given = as_ldtk_fields(properties, read_ldtk_field_defs(defs, root_["defs"]), owner);
-    Json records = Json::array();
-    std::set<std::string_view> known;
-    for (const JsonField& def : defs) {
-      const std::string& name = def["identifier"].text();
-      known.insert(name);
-      const Json* const value = find_property(given, name);
-      Json record = Json::object({{"__identifier", name},
-                                  {"__type", def["__type"].text()},
-                                  {"__value", default_field_value(def)},
-                                  {"__tile", {}},
-                                  {"defUid", def["uid"].value()},
-                                  {"realEditorValues", Json::array()}});
-      if (value != nullptr) give_value(record, def, *value, owner);
-      records.push(std::move(record));
-    }
-    for (const Property& property : given) {
-      if (!known.contains(property.name))
-        warnings_.warn(
-            fmt::format("the project has no field \"{}\" for {}, so it is left out{}", property.name, owner,
-                        known.empty() ? "" : "; " + suggest(property.name, {known.begin(), known.end()})));
-    }
-    return records;
-  }
-
-  static void give_value(Json& record, const JsonField& def, const Json& value, const std::string& owner) {
-    std::string_view type = def["__type"].text();
-    const bool is_array = type.starts_with("Array<");
-    if (is_array) type = type.substr(6, type.size() - 7);
-    const Json::Array items = is_array && value.get_if<Json::Array>() != nullptr
-                                  ? *value.get_if<Json::Array>()
-                                  : Json::Array{value};
-    for (const Json& item : items) {
-      std::optional<Json> own = editor_value(type, item);
-      if (!own)
-        throw Error(fmt::format("{} does not suit the field \"{}\" of {}, which is {}", value.dump_line(),
-                                def["identifier"].text(), owner, def["__type"].text()));
-      record.find("realEditorValues")->push(std::move(*own));
-    }
-    record.set("__value", is_array ? Json(items) : value);
-  }
-
   /// The first layer of entities whose tags let it in.
   [[nodiscard]] std::optional<size_t> layer_for(const JsonField& entity) const {
     const auto shares_tag = [&](const JsonField& layer, std::string_view key) {
@@ -196,19 +161,26 @@ class LdtkLevelWriter {
   /// What the objects of one type become.
   struct EntityKind {
     const JsonField* def = nullptr;
-    std::optional<size_t> layer = {};
+    size_t layer = 0;
+    /// Without it they are left out.
+    std::optional<LdtkFieldWriter> fields = {};
     int count = 0;
+    /// Their entries in the table of contents.
+    Json::Array listed = {};
   };
 
-  EntityKind kind_for(std::string_view type, const std::vector<JsonField>& defs) {
+  EntityKind kind_for(std::string_view type) {
     std::vector<std::string_view> names;
-    for (const JsonField& def : defs) {
+    for (const JsonField& def : entity_defs_) {
       if (!equal_ignoring_case(names.emplace_back(def["identifier"].text()), type)) continue;
-      const EntityKind kind{&def, layer_for(def)};
-      if (!kind.layer)
-        warnings_.warn(
-            fmt::format("no layer of the project takes the entity {}, so it is left out", names.back()));
-      return kind;
+      if (const std::optional<size_t> layer = layer_for(def)) {
+        return {&def, *layer,
+                LdtkFieldWriter(root_["defs"], def.list("fieldDefs"),
+                                fmt::format("the entity {}", names.back()), level_.layers[*layer].cells)};
+      }
+      warnings_.warn(
+          fmt::format("no layer of the project takes the entity {}, so it is left out", names.back()));
+      return {};
     }
     warnings_.warn(fmt::format("the project has no entity \"{}\", so objects of that type are left out{}",
                                type, names.empty() ? "" : "; " + suggest(type, names)));
@@ -216,51 +188,85 @@ class LdtkLevelWriter {
   }
 
   void add_entities(const std::vector<NewEntity>& entities, std::span<Json> layers) {
-    const std::vector<JsonField> defs = root_["defs"].list("entities");
-    std::map<std::string, EntityKind> kinds;
+    // A field may lead to an entity that comes later, so all get their ids first.
+    std::vector<std::pair<EntityKind*, Json>> placed;
     for (const NewEntity& entity : entities) {
-      const auto [entry, is_new] = kinds.try_emplace(lower_case(entity.type));
-      EntityKind& kind = is_new ? entry->second = kind_for(entity.type, defs) : entry->second;
-      if (!kind.layer) continue;
-      layers[*kind.layer]
+      const auto [entry, is_new] = kinds_.try_emplace(lower_case(entity.type));
+      EntityKind& kind = is_new ? entry->second = kind_for(entity.type) : entry->second;
+      placed.emplace_back(&kind, Json());
+      if (!kind.fields) continue;
+      placed.back().second = Json::object({{"entityIid", new_iid()},
+                                           {"layerIid", *layers[kind.layer].find("iid")},
+                                           {"levelIid", iid_},
+                                           {"worldIid", world_iid_}});
+      if (!entity.name.empty()) references_.emplace(entity.name, placed.back().second);
+    }
+    for (size_t n = 0; n < entities.size(); ++n) {
+      EntityKind& kind = *placed[n].first;
+      if (!kind.fields) continue;
+      LdtkFieldRecords fields = kind.fields->write(*entities[n].fields, references_, warnings_);
+      layers[kind.layer]
           .find("entityInstances")
-          ->push(entity_record(entity, *kind.def, project_.layers[*kind.layer].grid));
+          ->push(entity_record(entities[n], std::move(placed[n].second), std::move(fields), kind));
       if (const int most = kind.def->integer_or("maxCount", 0, 0, INT32_MAX);
           most > 0 && kind.count++ == most)
-        warnings_.warn(
-            fmt::format("the project allows {} of the entity {}, and the level has more", most, entity.type));
+        warnings_.warn(fmt::format("the project allows {} of the entity {}, and the level has more", most,
+                                   entities[n].type));
     }
   }
 
-  Json entity_record(const NewEntity& entity, const JsonField& def, int grid) {
+  Json entity_record(const NewEntity& entity, Json iids, LdtkFieldRecords fields, EntityKind& kind) const {
+    const JsonField& def = *kind.def;
+    const int grid = project_.layers[kind.layer].grid;
     const RealPoint pivot{def.number_or("pivotX", 0, 0, 1), def.number_or("pivotY", 0, 0, 1)};
     const Point at = entity.area.corner() + Point{static_cast<int>(pivot.x * entity.area.w),
                                                   static_cast<int>(pivot.y * entity.area.h)};
-    const std::string& name = def["identifier"].text();
-    return Json::object(
-        {{"__identifier", name},
+    const Json width = entity.sized ? Json(entity.area.w) : def["width"].value();
+    const Json height = entity.sized ? Json(entity.area.h) : def["height"].value();
+    if (fields.tile.is_null() && def.given("tileRect")) fields.tile = def["tileRect"].value();
+    Json record = Json::object(
+        {{"__identifier", def["identifier"].text()},
          {"__grid",
           to_json(Point{(at.x - (pivot.x == 1 ? 1 : 0)) / grid, (at.y - (pivot.y == 1 ? 1 : 0)) / grid})},
          {"__pivot", Json::array({pivot.x, pivot.y})},
          {"__tags", def["tags"].value()},
-         {"__tile", def.given("tileRect") ? def["tileRect"].value() : Json()},
-         {"__smartColor", def["color"].text()},
-         {"iid", new_iid()},
-         {"width", entity.sized ? Json(entity.area.w) : def["width"].value()},
-         {"height", entity.sized ? Json(entity.area.h) : def["height"].value()},
+         {"__tile", fields.tile},
+         {"__smartColor", fields.color.is_null() ? def["color"].value() : fields.color},
+         {"iid", *iids.find("entityIid")},
+         {"width", width},
+         {"height", height},
          {"defUid", def["uid"].value()},
-         {"px", to_json(at)},
-         {"fieldInstances", field_records(def.list("fieldDefs"), *entity.fields, "the entity " + name)},
-         {"__worldX", at.x},
-         {"__worldY", at.y}});
+         {"px", to_json(at)}});
+    record.add("fieldInstances", std::move(fields.instances));
+    if (!is_linear_) {
+      record.add("__worldX", at.x);
+      record.add("__worldY", at.y);
+    }
+    if (def.boolean_or("exportToToc", false)) {
+      kind.listed.push_back(Json::object({{"iids", std::move(iids)},
+                                          {"worldX", at.x},
+                                          {"worldY", at.y},
+                                          {"widPx", width},
+                                          {"heiPx", height},
+                                          {"fields", fields.listed}}));
+    }
+    return record;
   }
 
   JsonField root_;
+  std::vector<JsonField> entity_defs_;
   const LdtkProject& project_;
   const LdtkLevel& level_;
   Diagnostics& warnings_;
   int uid_;
   Random random_;
+  std::string iid_;
+  std::string world_iid_;
+  /// Such a world's levels have no position.
+  bool is_linear_ = false;
+  /// By their types in lower case.
+  std::map<std::string, EntityKind> kinds_;
+  LdtkReferences references_;
 };
 
 }  // namespace
@@ -270,9 +276,9 @@ void replace_ldtk_levels(Json& document, const LdtkProject& project, const LdtkL
   LdtkLevelWriter writer(document, project, level, warnings);
   Json levels = Json::array();
   levels.push(writer.record(entities));
+  document.set("toc", writer.table_of_contents());
   document.set("nextUid", writer.uid() + 1);
   document.set("externalLevels", false);
-  document.set("toc", Json::array());
   Json* const worlds = document.find("worlds");
   if (worlds == nullptr || worlds->items().empty()) return document.set("levels", std::move(levels));
   Json first = std::move(worlds->items().front());

@@ -232,16 +232,15 @@ std::vector<LdtkFieldDef> read_ldtk_field_defs(const std::vector<JsonField>& rec
   constexpr double far = std::numeric_limits<double>::max();
   std::vector<LdtkFieldDef> fields;
   for (const JsonField& record : records) {
-    LdtkFieldDef& field =
-        fields.emplace_back(LdtkFieldDef{record["uid"].integer(INT32_MIN, INT32_MAX),
-                                         record["identifier"].text(), record.boolean_or("isArray", false)});
+    LdtkFieldDef& field = fields.emplace_back(
+        LdtkFieldDef{record["uid"].integer(INT32_MIN, INT32_MAX), record["identifier"].text(),
+                     read_ldtk_text(record, "__type"), record.boolean_or("isArray", false)});
+    if (field.type.starts_with("Array<")) field.type = field.type.substr(6, field.type.size() - 7);
     if (const auto least = record.given("min")) field.least = least->number(-far, far);
     if (const auto most = record.given("max")) field.most = most->number(-far, far);
-    const std::string type = read_ldtk_text(record, "__type");
     for (const auto& [key, start] : {std::pair{"enums", "LocalEnum."}, {"externalEnums", "ExternEnum."}}) {
       for (const JsonField& own : defs.list(key)) {
-        const std::string name = start + own["identifier"].text();
-        if (type != name && type != "Array<" + name + ">") continue;
+        if (field.type != start + own["identifier"].text()) continue;
         for (const JsonField& value : own.list("values")) field.choices.push_back(value["id"].text());
       }
     }

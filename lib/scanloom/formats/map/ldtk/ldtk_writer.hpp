@@ -18,6 +18,8 @@ void change_ldtk_paths(Json& document, const PathChange& change);
 /// An entity for replace_ldtk_levels, on the cells that `area` covers in pixels.
 struct NewEntity {
   std::string_view type;
+  /// What fields that lead to it call it.
+  std::string_view name;
   Rect area;
   /// It takes the size of `area`, and not its definition's.
   bool sized = false;

@@ -29,9 +29,10 @@ bool is_small_project(const LdtkProject& project) {
 void write_default_fields(const Json& document) {
   const JsonField defs = JsonField(document)["defs"];
   Diagnostics warnings;
-  LdtkFieldWriter(defs, defs.list("levelFields"), "", {4, 4}).write({}, {}, warnings);
+  const LdtkTargets targets{{}, [](const std::string& /*path*/) { return false; }};
+  LdtkFieldWriter(defs, nullptr, {4, 4}).write({}, targets, warnings);
   for (const JsonField& entity : defs.list("entities"))
-    LdtkFieldWriter(defs, entity.list("fieldDefs"), "", {4, 4}).write({}, {}, warnings);
+    LdtkFieldWriter(defs, &entity, {4, 4}).write({}, targets, warnings);
 }
 
 }  // namespace

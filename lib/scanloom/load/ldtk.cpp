@@ -114,7 +114,10 @@ void LdtkSource::store_tiles(size_t position, const LdtkLevel& level) {
 
 void LdtkSource::replace_levels(const LdtkLevel& level, const std::vector<NewEntity>& entities,
                                 Diagnostics& warnings) {
-  replace_ldtk_levels(document_, project_, level, entities, warnings);
+  const auto has_file = [&](const std::string& file) {
+    return loader_.files.is_file(loader_.files.resolve(path_, file));
+  };
+  replace_ldtk_levels(document_, project_, level, entities, has_file, warnings);
   records_.clear();
 }
 

@@ -39,7 +39,7 @@ const LdtkLayerDef& chosen_int_grid(const LdtkProject& project, const std::strin
 /// The texts of each of the project's level fields, as the script's properties give them.
 std::map<int, std::vector<std::string>> biomes_of_script(const LdtkProject& project,
                                                          const Properties& given) {
-  const Properties properties = as_ldtk_fields(given, project.level_fields, "its levels");
+  const Properties properties = as_ldtk_fields(given, project.level_fields, "the level");
   std::map<int, std::vector<std::string>> biomes;
   for (const LdtkFieldDef& field : project.level_fields) {
     std::vector<std::string>& words = biomes[field.uid];
@@ -51,6 +51,13 @@ std::map<int, std::vector<std::string>> biomes_of_script(const LdtkProject& proj
     }
   }
   return biomes;
+}
+
+/// An identifier cannot start with a digit.
+std::string ldtk_level_name(const std::string& stem) {
+  const std::string prefix = "level_";
+  const std::string name = c_identifier(prefix + stem);
+  return name.size() > prefix.size() && name[prefix.size()] > '9' ? name.substr(prefix.size()) : name;
 }
 
 void warn_of_missing_biome(const LdtkProject& project, const LdtkLevel& level, Diagnostics& warnings) {
@@ -107,7 +114,7 @@ LdtkLevel RuledGround::ruled_level(const LevelGround& ground, Diagnostics& warni
   limits::check(int64_t{std::max(ground.size().w, ground.size().h)} * layer_->grid, limits::image_side,
                 "pixels along an LDtk level");
   const Size size{ground.size().w * layer_->grid, ground.size().h * layer_->grid};
-  LdtkLevel made{.name = c_identifier(file_stem(map_path_)),
+  LdtkLevel made{.name = ldtk_level_name(file_stem(map_path_)),
                  .area = Rect::of(size),
                  .color = project.level_color,
                  .fields = level_.properties,
@@ -154,7 +161,8 @@ void RuledGround::save_project(const LevelLayout& layout, Diagnostics& warnings)
                         prop.name,
                         {cells.x * grid, cells.y * grid, cells.w * grid, cells.h * grid},
                         prop.size.has_value(),
-                        &prop.properties});
+                        &prop.properties,
+                        prop.place});
   }
   const LdtkLevel made = ruled_level(layout.ground, warnings);
   source_->replace_levels(made, entities, warnings);

@@ -34,8 +34,10 @@ Properties as_ldtk_fields(Properties properties, const std::vector<LdtkFieldDef>
       def = std::ranges::find_if(
           defs, [&](const LdtkFieldDef& one) { return equal_ignoring_case(one.name, property.name); });
     if (def == defs.end()) continue;
+    if (property.name != def->name && find_property(properties, def->name) != nullptr)
+      throw Error(fmt::format("{} is given twice, once as \"{}\"", field_place(*def, owner), property.name));
     property.name = def->name;
-    if (def->type == "Point" || def->type == "Tile") continue;
+    if (def->is_tuple()) continue;
     at_place(field_place(*def, owner), [&] {
       if (property.value.get_if<Json::Array>() == nullptr)
         return void(property.value = allowed_field_value(property.value, *def));

@@ -118,6 +118,9 @@ struct LdtkFieldDef {
   std::vector<std::string> choices = {};
   std::optional<double> least = {};
   std::optional<double> most = {};
+
+  /// A script gives one value of it as a list of numbers.
+  [[nodiscard]] bool is_tuple() const { return type == "Point" || type == "Tile"; }
 };
 
 /// For messages. `owner` is such as "the entity Bat".

@@ -33,15 +33,38 @@ Json tile_of_field(const JsonField& field, Rect area) {
   return Json::object({{"tilesetUid", *tileset}, {"x", area.x}, {"y", area.y}, {"w", area.w}, {"h", area.h}});
 }
 
-const Json& reference_to(const std::string& name, const LdtkReferences& references) {
-  const size_t count = references.count(name);
-  if (count == 1) return references.find(name)->second;
+void check_tile_area(const JsonField& defs, const JsonField& field, Rect area) {
+  for (const JsonField& tileset : defs.list("tilesets")) {
+    if (read_ldtk_number(tileset, "uid") != read_ldtk_number(field, "tilesetUid")) continue;
+    const Size size{tileset["pxWid"].integer(0, INT32_MAX), tileset["pxHei"].integer(0, INT32_MAX)};
+    const int grid = tileset["tileGridSize"].integer(0, INT32_MAX);
+    if (Rect::of(size).contains(area) && std::min(area.w, area.h) >= grid) return;
+    throw Error(fmt::format("{} holds no tile of its tileset, which has {}x{} pixels in tiles of {}",
+                            to_json(area).dump_line(), size.w, size.h, grid))
+        .hint("give [x, y, w, h] in pixels");
+  }
+}
+
+const LdtkTargets::Entity& entity_named(const std::string& name, const LdtkTargets& targets) {
+  const size_t count = targets.entities.count(name);
+  if (count == 1) return targets.entities.find(name)->second;
   if (count > 1)
-    throw Error(fmt::format("{} entities are named \"{}\"", count, name)).hint("give each its own name");
+    throw Error(fmt::format("{} objects are named \"{}\"", count, name))
+        .hint(R"(place the one that is meant in "objects", under a name of its own)");
   std::vector<std::string_view> names;
-  for (const auto& reference : references) names.emplace_back(reference.first);
-  throw Error(fmt::format("no entity is named \"{}\"", name))
-      .hint(names.empty() ? R"(give the object that it leads to a "name")" : suggest(name, names));
+  for (auto one = targets.entities.begin(); one != targets.entities.end();
+       one = targets.entities.upper_bound(one->first))
+    names.push_back(one->first);
+  throw Error(fmt::format("no object has the \"name\" \"{}\"", name))
+      .hint(names.empty() ? "give the one that is meant a name" : suggest(name, names));
+}
+
+/// How a script gives a value of that type, where its name does not say.
+std::string form_of_value(std::string_view type) {
+  if (type == "Point") return "give [column, row]";
+  if (type == "Tile") return "give [x, y, w, h] in pixels";
+  if (type == "Color") return "give \"#rrggbb\"";
+  return type == "EntityRef" ? "give an object's name" : "";
 }
 
 /// The definition of one of an enum's values.
@@ -61,14 +84,22 @@ std::string ldtk_color_text(Rgba color) {
   return fmt::format("#{:06X}", color.packed() >> 8);
 }
 
-LdtkFieldWriter::LdtkFieldWriter(JsonField defs, std::vector<JsonField> fields, std::string owner, Size cells)
+bool share_ldtk_tag(const JsonField& record, std::string_view key, const JsonField& entity) {
+  return std::ranges::any_of(record.list(key), [&](const JsonField& tag) {
+    return std::ranges::any_of(entity.list("tags"),
+                               [&](const JsonField& own) { return own.text() == tag.text(); });
+  });
+}
+
+LdtkFieldWriter::LdtkFieldWriter(JsonField defs, const JsonField* entity, Size cells)
     : defs_(std::move(defs)),
-      fields_(std::move(fields)),
+      entity_(entity),
+      fields_(entity != nullptr ? entity->list("fieldDefs") : defs_.list("levelFields")),
       rules_(read_ldtk_field_defs(fields_, defs_)),
-      owner_(std::move(owner)),
+      owner_(entity != nullptr ? "the entity " + (*entity)["identifier"].text() : "the level"),
       cells_(cells) {}
 
-LdtkFieldRecords LdtkFieldWriter::write(const Properties& properties, const LdtkReferences& references,
+LdtkFieldRecords LdtkFieldWriter::write(const Properties& properties, const LdtkTargets& targets,
                                         Diagnostics& warnings) const {
   const Properties given = as_ldtk_fields(properties, rules_, owner_);
   LdtkFieldRecords records;
@@ -77,8 +108,8 @@ LdtkFieldRecords LdtkFieldWriter::write(const Properties& properties, const Ldtk
     const std::string& name = rules_[field].name;
     known.emplace_back(name);
     Json record = at_place(field_place(rules_[field], owner_),
-                           [&] { return instance(field, find_property(given, name), references); });
-    warn_of_lack(field, *record.find("__value"), warnings);
+                           [&] { return instance(field, find_property(given, name), targets); });
+    warn_of_lack(field, *record.find("__value"), targets, warnings);
     lend_looks(field, record, records);
     if (fields_[field].boolean_or("exportToToc", false)) records.listed.set(name, *record.find("__value"));
     records.instances.push(std::move(record));
@@ -92,15 +123,14 @@ LdtkFieldRecords LdtkFieldWriter::write(const Properties& properties, const Ldtk
 }
 
 std::optional<LdtkFieldWriter::Value> LdtkFieldWriter::value_for(size_t field, const Json& given,
-                                                                 const LdtkReferences& references) const {
+                                                                 const LdtkTargets& targets) const {
   const std::string& type = rules_[field].type;
   const JsonField value(given);
+  const size_t length = value.is_array() ? value.items().size() : 0;
   if (type == "Int" && given.get_if<int64_t>() != nullptr) return Value{given, editor_value("V_Int", given)};
   if (type == "Float" && value.is_number()) return Value{given, editor_value("V_Float", given)};
   if (type == "Bool" && value.is_boolean()) return Value{given, editor_value("V_Bool", given)};
-  if (type == "Point") {
-    if (!value.is_array())
-      throw value.expected(rules_[field].is_array ? "[[column, row], ...]" : "[column, row]");
+  if (type == "Point" && length == 2) {
     const Point cell = read_point(value);
     if (!Rect::of(cells_).contains(cell))
       throw Error(
@@ -108,23 +138,42 @@ std::optional<LdtkFieldWriter::Value> LdtkFieldWriter::value_for(size_t field, c
     return Value{Json::object({{"cx", cell.x}, {"cy", cell.y}}),
                  editor_value("V_String", fmt::format("{},{}", cell.x, cell.y))};
   }
-  if (type == "Tile") {
+  if (type == "Tile" && length == 4) {
     const Rect area = read_rect(value);
+    check_tile_area(defs_, fields_[field], area);
     return Value{tile_of_field(fields_[field], area),
                  editor_value("V_String", fmt::format("{},{},{},{}", area.x, area.y, area.w, area.h))};
   }
   if (!value.is_text()) return std::nullopt;
   if (type == "EntityRef") {
-    const Json& reference = reference_to(value.text(), references);
+    const Json& reference = reference_to(field, value.text(), targets);
     return Value{reference, editor_value("V_String", *reference.find("entityIid"))};
   }
-  if (const std::optional<Rgba> color = parse_color(value.text()); color && type == "Color")
+  if (const std::optional<Rgba> color = parse_color(value.text());
+      color && color->a == 255 && type == "Color")
     return Value{ldtk_color_text(*color), editor_value("V_Int", color->packed() >> 8)};
   if (type == "Multilines" || read_ldtk_text(fields_[field], "type") == "F_Text")
     return Value{given, editor_value("V_String", escaped_lines(value.text()))};
   if (type == "String" || type == "FilePath" || type.find("Enum.") != std::string::npos)
     return Value{given, editor_value("V_String", given)};
   return std::nullopt;
+}
+
+const Json& LdtkFieldWriter::reference_to(size_t field, const std::string& name,
+                                          const LdtkTargets& targets) const {
+  const LdtkTargets::Entity& target = entity_named(name, targets);
+  if (target.def == nullptr)
+    throw Error(fmt::format("\"{}\" is left out, since no layer of the project takes an entity \"{}\"", name,
+                            target.type));
+  const JsonField& def = fields_[field];
+  const std::string allowed = read_ldtk_text(def, "allowedRefs");
+  if ((allowed == "OnlySame" && entity_ != nullptr && entity_ != target.def) ||
+      (allowed == "OnlySpecificEntity" &&
+       read_ldtk_number(def, "allowedRefsEntityUid") != read_ldtk_number(*target.def, "uid")) ||
+      (allowed == "OnlyTags" && !share_ldtk_tag(def, "allowedRefTags", *target.def)))
+    throw Error(fmt::format("it may not lead to \"{}\", whose type is {}", name, target.type))
+        .hint("see the field's allowed references in LDtk");
+  return target.iids;
 }
 
 Json LdtkFieldWriter::default_value(size_t field) const {
@@ -146,16 +195,20 @@ Json LdtkFieldWriter::default_value(size_t field) const {
   return rule.type == "String" || rule.type == "Multilines" ? Json("") : Json();
 }
 
-Json LdtkFieldWriter::instance(size_t field, const Json* given, const LdtkReferences& references) const {
+Json LdtkFieldWriter::instance(size_t field, const Json* given, const LdtkTargets& targets) const {
   const LdtkFieldDef& rule = rules_[field];
   const std::string& type = fields_[field]["__type"].text();
   Json shown = given != nullptr ? Json::array() : default_value(field);
   Json stored = Json::array();
   if (given != nullptr) {
     const auto* const list = rule.is_array ? given->get_if<Json::Array>() : nullptr;
-    for (const Json& item : list != nullptr ? *list : Json::Array{*given}) {
-      std::optional<Value> value = value_for(field, item, references);
-      if (!value) throw Error(fmt::format("{} does not suit its type, {}", item.dump_line(), type));
+    const bool is_one =
+        list == nullptr || (rule.is_tuple() && !list->empty() && JsonField(list->front()).is_number());
+    for (const Json& item : is_one ? Json::Array{*given} : *list) {
+      std::optional<Value> value = value_for(field, item, targets);
+      if (!value)
+        throw Error(fmt::format("{} does not suit its type, {}", item.dump_line(), type))
+            .hint(form_of_value(rule.type));
       stored.push(std::move(value->stored));
       if (rule.is_array) {
         shown.push(std::move(value->shown));
@@ -172,13 +225,19 @@ Json LdtkFieldWriter::instance(size_t field, const Json* given, const LdtkRefere
                        {"realEditorValues", std::move(stored)}});
 }
 
-void LdtkFieldWriter::warn_of_lack(size_t field, const Json& value, Diagnostics& warnings) const {
+void LdtkFieldWriter::warn_of_lack(size_t field, const Json& value, const LdtkTargets& targets,
+                                   Diagnostics& warnings) const {
   const auto warn = [&](const std::string& fault) {
     warnings.warn(
         fmt::format("{} {}, and LDtk will show that as an error", field_place(rules_[field], owner_), fault));
   };
   if (value.is_null() && !fields_[field].boolean_or("canBeNull", true)) warn("needs a value");
   const auto* const items = value.get_if<Json::Array>();
+  for (const Json& item : items != nullptr ? *items : Json::Array{value}) {
+    const auto* const path = rules_[field].type == "FilePath" ? item.get_if<std::string>() : nullptr;
+    if (path != nullptr && (path->starts_with('/') || !targets.has_file(*path)))
+      warn(fmt::format("is \"{}\", which is no path from the project's folder to a file", *path));
+  }
   if (items == nullptr) return;
   if (const auto least = read_ldtk_number(fields_[field], "arrayMinLength");
       least && std::ssize(*items) < *least)

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "scanloom/base/faults.hpp"
 #include "scanloom/base/hash.hpp"
 #include "scanloom/base/random.hpp"
 #include "scanloom/base/text.hpp"
@@ -34,7 +35,7 @@ Rgba level_label_color(Rgba color) {
 class LdtkLevelWriter {
  public:
   LdtkLevelWriter(const Json& document, const LdtkProject& project, const LdtkLevel& level,
-                  Diagnostics& warnings)
+                  HasLdtkFile has_file, Diagnostics& warnings)
       : root_(document),
         entity_defs_(root_["defs"].list("entities")),
         project_(project),
@@ -42,7 +43,8 @@ class LdtkLevelWriter {
         warnings_(warnings),
         uid_(root_.integer_or("nextUid", 0, 0, INT32_MAX - 1)),
         random_(hash_of(as_bytes(level.name)).low),
-        iid_(new_iid()) {
+        iid_(new_iid()),
+        targets_{{}, std::move(has_file)} {
     const std::vector<JsonField> worlds = root_.list("worlds");
     world_iid_ =
         worlds.empty() ? read_ldtk_text(root_, "dummyWorldIid") : read_ldtk_text(worlds.front(), "iid");
@@ -55,9 +57,8 @@ class LdtkLevelWriter {
     Json layers = Json::array();
     for (const LdtkLayer& layer : level_.layers) layers.push(layer_record(layer));
     add_entities(entities, layers.items());
-    const LdtkFieldRecords fields = LdtkFieldWriter(root_["defs"], root_["defs"].list("levelFields"),
-                                                    "its levels", level_.layers.front().cells)
-                                        .write(level_.fields, references_, warnings_);
+    const LdtkFieldRecords fields = LdtkFieldWriter(root_["defs"], nullptr, level_.layers.front().cells)
+                                        .write(level_.fields, targets_, warnings_);
     const Rgba own_color = fields.color.is_null() ? level_.color : read_color(JsonField(fields.color));
     Json made = Json::object(
         {{"identifier", in_identifier_style(level_.name, read_ldtk_text(root_, "identifierStyle"))},
@@ -143,16 +144,11 @@ class LdtkLevelWriter {
 
   /// The first layer of entities whose tags let it in.
   [[nodiscard]] std::optional<size_t> layer_for(const JsonField& entity) const {
-    const auto shares_tag = [&](const JsonField& layer, std::string_view key) {
-      return std::ranges::any_of(layer.list(key), [&](const JsonField& tag) {
-        return std::ranges::any_of(entity.list("tags"),
-                                   [&](const JsonField& own) { return own.text() == tag.text(); });
-      });
-    };
     const std::vector<JsonField> layers = root_["defs"].list("layers");
     for (size_t n = 0; n < layers.size(); ++n) {
-      if (project_.layers[n].kind == LdtkLayerKind::entities && !shares_tag(layers[n], "excludedTags") &&
-          (layers[n].list("requiredTags").empty() || shares_tag(layers[n], "requiredTags")))
+      if (project_.layers[n].kind == LdtkLayerKind::entities &&
+          !share_ldtk_tag(layers[n], "excludedTags", entity) &&
+          (layers[n].list("requiredTags").empty() || share_ldtk_tag(layers[n], "requiredTags", entity)))
         return n;
     }
     return std::nullopt;
@@ -174,9 +170,7 @@ class LdtkLevelWriter {
     for (const JsonField& def : entity_defs_) {
       if (!equal_ignoring_case(names.emplace_back(def["identifier"].text()), type)) continue;
       if (const std::optional<size_t> layer = layer_for(def)) {
-        return {&def, *layer,
-                LdtkFieldWriter(root_["defs"], def.list("fieldDefs"),
-                                fmt::format("the entity {}", names.back()), level_.layers[*layer].cells)};
+        return {&def, *layer, LdtkFieldWriter(root_["defs"], &def, level_.layers[*layer].cells)};
       }
       warnings_.warn(
           fmt::format("no layer of the project takes the entity {}, so it is left out", names.back()));
@@ -194,17 +188,22 @@ class LdtkLevelWriter {
       const auto [entry, is_new] = kinds_.try_emplace(lower_case(entity.type));
       EntityKind& kind = is_new ? entry->second = kind_for(entity.type) : entry->second;
       placed.emplace_back(&kind, Json());
-      if (!kind.fields) continue;
-      placed.back().second = Json::object({{"entityIid", new_iid()},
-                                           {"layerIid", *layers[kind.layer].find("iid")},
-                                           {"levelIid", iid_},
-                                           {"worldIid", world_iid_}});
-      if (!entity.name.empty()) references_.emplace(entity.name, placed.back().second);
+      if (kind.fields) {
+        placed.back().second = Json::object({{"entityIid", new_iid()},
+                                             {"layerIid", *layers[kind.layer].find("iid")},
+                                             {"levelIid", iid_},
+                                             {"worldIid", world_iid_}});
+      }
+      if (!entity.name.empty())
+        targets_.entities.emplace(entity.name,
+                                  LdtkTargets::Entity{entity.type, kind.def, placed.back().second});
     }
     for (size_t n = 0; n < entities.size(); ++n) {
       EntityKind& kind = *placed[n].first;
       if (!kind.fields) continue;
-      LdtkFieldRecords fields = kind.fields->write(*entities[n].fields, references_, warnings_);
+      LdtkFieldRecords fields = at_place(std::string(entities[n].place), [&] {
+        return kind.fields->write(*entities[n].fields, targets_, warnings_);
+      });
       layers[kind.layer]
           .find("entityInstances")
           ->push(entity_record(entities[n], std::move(placed[n].second), std::move(fields), kind));
@@ -266,14 +265,15 @@ class LdtkLevelWriter {
   bool is_linear_ = false;
   /// By their types in lower case.
   std::map<std::string, EntityKind> kinds_;
-  LdtkReferences references_;
+  LdtkTargets targets_;
 };
 
 }  // namespace
 
 void replace_ldtk_levels(Json& document, const LdtkProject& project, const LdtkLevel& level,
-                         const std::vector<NewEntity>& entities, Diagnostics& warnings) {
-  LdtkLevelWriter writer(document, project, level, warnings);
+                         const std::vector<NewEntity>& entities, HasLdtkFile has_file,
+                         Diagnostics& warnings) {
+  LdtkLevelWriter writer(document, project, level, std::move(has_file), warnings);
   Json levels = Json::array();
   levels.push(writer.record(entities));
   document.set("toc", writer.table_of_contents());

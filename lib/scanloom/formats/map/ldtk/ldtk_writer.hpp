@@ -2,6 +2,8 @@
 
 // Changes to LDtk's JSON. Whatever they do not name stays as it is.
 
+#include <functional>
+
 #include "scanloom/base/diagnostics.hpp"
 #include "scanloom/base/json.hpp"
 #include "scanloom/model/map/ldtk.hpp"
@@ -24,11 +26,16 @@ struct NewEntity {
   /// It takes the size of `area`, and not its definition's.
   bool sized = false;
   const Properties* fields = nullptr;
+  /// In the script, for messages.
+  std::string_view place = {};
 };
+
+/// Whether a path from the project leads to a file.
+using HasLdtkFile = std::function<bool(const std::string&)>;
 
 /// Makes `level` the only one of the project `document`. Entities and fields are matched to the project's
 /// definitions by name, and those that have none are left out with a warning.
 void replace_ldtk_levels(Json& document, const LdtkProject& project, const LdtkLevel& level,
-                         const std::vector<NewEntity>& entities, Diagnostics& warnings);
+                         const std::vector<NewEntity>& entities, HasLdtkFile has_file, Diagnostics& warnings);
 
 }  // namespace scanloom

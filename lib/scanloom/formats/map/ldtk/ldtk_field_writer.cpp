@@ -67,17 +67,6 @@ std::string form_of_value(std::string_view type) {
   return type == "EntityRef" ? "give an object's name" : "";
 }
 
-/// The definition of one of an enum's values.
-std::optional<JsonField> enum_value_def(const JsonField& defs, std::string_view type, const std::string& id) {
-  for (const JsonField& own : defs.list(type.starts_with("Extern") ? "externalEnums" : "enums")) {
-    if (!type.ends_with("Enum." + own["identifier"].text())) continue;
-    for (const JsonField& value : own.list("values")) {
-      if (value["id"].text() == id) return value;
-    }
-  }
-  return std::nullopt;
-}
-
 }  // namespace
 
 std::string ldtk_color_text(Rgba color) {
@@ -254,9 +243,10 @@ void LdtkFieldWriter::lend_looks(size_t field, Json& instance, LdtkFieldRecords&
   Json tile = type == "Tile" ? first : Json();
   Json color = type == "Color" ? first : Json();
   const auto* const id = first.get_if<std::string>();
-  if (const auto own = id != nullptr ? enum_value_def(defs_, type, *id) : std::nullopt) {
-    if (const auto rect = own->given("tileRect")) tile = rect->value();
-    if (const auto number = own->given("color")) color = ldtk_color_of(*number);
+  for (const JsonField& own : ldtk_enum_values(defs_, type)) {
+    if (id == nullptr || own["id"].text() != *id) continue;
+    if (const auto rect = own.given("tileRect")) tile = rect->value();
+    if (const auto number = own.given("color")) color = ldtk_color_of(*number);
   }
   if (read_ldtk_text(fields_[field], "editorDisplayMode") == "EntityTile") {
     if (records.tile.is_null()) records.tile = tile;

@@ -47,15 +47,14 @@ Properties read_ldtk_fields(const JsonField& owner, const EntityIds& entities) {
     if (!value) continue;
     const std::string& name = field["__identifier"].text();
     const std::string_view type = field["__type"].text();
-    constexpr std::string_view array_start = "Array<";
-    if (!type.starts_with(array_start) || !type.ends_with('>')) {
+    const std::optional<std::string_view> item_type = ldtk_item_type(type);
+    if (!item_type) {
       properties.push_back(ldtk_value_property(name, type, value->value(), entities));
       continue;
     }
     Properties items;
     for (const JsonField& item : value->items())
-      items.push_back(ldtk_value_property(
-          "", type.substr(array_start.size(), type.size() - array_start.size() - 1), item.value(), entities));
+      items.push_back(ldtk_value_property("", *item_type, item.value(), entities));
     properties.push_back(compound_property(name, std::move(items), true));
   }
   return properties;

@@ -235,17 +235,29 @@ std::vector<LdtkFieldDef> read_ldtk_field_defs(const std::vector<JsonField>& rec
     LdtkFieldDef& field = fields.emplace_back(
         LdtkFieldDef{record["uid"].integer(INT32_MIN, INT32_MAX), record["identifier"].text(),
                      read_ldtk_text(record, "__type"), record.boolean_or("isArray", false)});
-    if (field.type.starts_with("Array<")) field.type = field.type.substr(6, field.type.size() - 7);
+    if (const auto item = ldtk_item_type(field.type)) field.type = std::string(*item);
     if (const auto least = record.given("min")) field.least = least->number(-far, far);
     if (const auto most = record.given("max")) field.most = most->number(-far, far);
-    for (const auto& [key, start] : {std::pair{"enums", "LocalEnum."}, {"externalEnums", "ExternEnum."}}) {
-      for (const JsonField& own : defs.list(key)) {
-        if (field.type != start + own["identifier"].text()) continue;
-        for (const JsonField& value : own.list("values")) field.choices.push_back(value["id"].text());
-      }
-    }
+    for (const JsonField& value : ldtk_enum_values(defs, field.type))
+      field.choices.push_back(value["id"].text());
   }
   return fields;
+}
+
+std::optional<std::string_view> ldtk_item_type(std::string_view type) {
+  constexpr std::string_view start = "Array<";
+  if (!type.starts_with(start) || !type.ends_with('>')) return std::nullopt;
+  return type.substr(start.size(), type.size() - start.size() - 1);
+}
+
+std::vector<JsonField> ldtk_enum_values(const JsonField& defs, std::string_view type) {
+  for (const auto& [key, start] : {std::pair{"enums", "LocalEnum."}, {"externalEnums", "ExternEnum."}}) {
+    if (!type.starts_with(start)) continue;
+    for (const JsonField& own : defs.list(key)) {
+      if (type == start + own["identifier"].text()) return own.list("values");
+    }
+  }
+  return {};
 }
 
 std::optional<int> read_ldtk_number(const JsonField& record, std::string_view key) {

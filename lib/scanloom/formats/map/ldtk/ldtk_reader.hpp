@@ -24,6 +24,10 @@ LdtkLevel decode_ldtk_level(const Json& record, const LdtkProject& project, Ldtk
 
 /// `defs` is the project's.
 std::vector<LdtkFieldDef> read_ldtk_field_defs(const std::vector<JsonField>& records, const JsonField& defs);
+/// "Int" for the field type "Array<Int>", and nothing for one that is no array.
+std::optional<std::string_view> ldtk_item_type(std::string_view type);
+/// The definitions of the values of a type such as "LocalEnum.Item". None when it is no enum.
+std::vector<JsonField> ldtk_enum_values(const JsonField& defs, std::string_view type);
 /// Null stands for absent.
 std::optional<int> read_ldtk_number(const JsonField& record, std::string_view key);
 std::string read_ldtk_text(const JsonField& record, std::string_view key);

@@ -29,5 +29,5 @@ set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # The commands need only the shared libraries. find_package(scanloom) needs these as well.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
-    "pkg-config, libfmt-dev, libpugixml-dev, libgif-dev, libisal-dev, libdeflate-dev, zlib1g-dev, libzstd-dev, libxxhash-dev")
+    "libfmt-dev, libpugixml-dev, libgif-dev, libisal-dev, libdeflate-dev, zlib1g-dev, libzstd-dev, libxxhash-dev")
 include(CPack)

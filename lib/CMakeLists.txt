@@ -2,6 +2,11 @@ find_package(nlohmann_json REQUIRED)
 find_path(SCANLOOM_STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS scanloom/*.cpp)
+if(WIN32)
+  list(FILTER sources EXCLUDE REGEX "_posix.cpp$")
+else()
+  list(FILTER sources EXCLUDE REGEX "_windows.cpp$")
+endif()
 
 # Each NAME_job.cpp under commands/ is the command NAME.
 file(GLOB_RECURSE job_files scanloom/commands/*_job.cpp)
@@ -14,7 +19,7 @@ endforeach()
 configure_file(scanloom/commands/job_commands.cpp.in job_commands.cpp @ONLY)
 set(SCANLOOM_JOB_NAMES ${job_names} PARENT_SCOPE)
 
-# Each .css and .js file is the string_view NAME_EXTENSION.
+# Each .css and .js file is the string_view NAME_EXTENSION. MSVC takes up to 16 KB in one.
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS scanloom/*.css scanloom/*.js)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${embedded})
 foreach(path IN LISTS embedded)
@@ -35,7 +40,7 @@ target_compile_definitions(scanloom PRIVATE SCANLOOM_VERSION="${PROJECT_VERSION}
                                             $<$<BOOL:${SCANLOOM_PLAIN_KERNELS}>:SCANLOOM_PLAIN_KERNELS>)
 if(NOT SCANLOOM_GROUP STREQUAL "half")
   target_precompile_headers(scanloom PRIVATE <algorithm> <array> <atomic> <cmath> <functional> <map> <memory> <mutex>
-                            <numeric> <optional> <set> <span> <string> <unordered_map> <variant> <vector> <fmt/core.h>)
+                            <numeric> <optional> <set> <span> <string> <unordered_map> <variant> <vector> <fmt/format.h>)
 elseif(SCANLOOM_SANITIZE)
   # Optimising instrumented code takes longer than it saves in the tests, but for the loops over pixels.
   set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/scanloom.dir/Unity/unity_pixels_cxx.cxx
@@ -47,5 +52,5 @@ set_source_files_properties(scanloom/formats/image/jpeg/stb_jpeg.cpp PROPERTIES 
 target_compile_features(scanloom PUBLIC cxx_std_20)
 target_include_directories(scanloom PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
 target_include_directories(scanloom SYSTEM PRIVATE ${SCANLOOM_STB_INCLUDE_DIR})
-target_link_libraries(scanloom PRIVATE Threads::Threads fmt::fmt pugixml::pugixml GIF::GIF PkgConfig::scanloom_codecs
+target_link_libraries(scanloom PRIVATE Threads::Threads fmt::fmt pugixml::pugixml GIF::GIF ZLIB::ZLIB scanloom::codecs
                                        $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

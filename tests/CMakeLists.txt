@@ -1,4 +1,13 @@
-find_package(GTest REQUIRED)
+set(SCANLOOM_GTEST_SOURCE "" CACHE PATH "GoogleTest's source, where the system's build of it will not link")
+if(SCANLOOM_GTEST_SOURCE)
+  set(INSTALL_GTEST OFF)
+  add_subdirectory(${SCANLOOM_GTEST_SOURCE} googletest EXCLUDE_FROM_ALL)
+  foreach(library gtest gmock)
+    target_compile_options(${library} PRIVATE -O0)
+  endforeach()
+else()
+  find_package(GTest REQUIRED)
+endif()
 # The system's Python comes first, as that is where scripts/setup puts the modules.
 find_program(SCANLOOM_PYTHON python3 HINTS /usr/bin)
 

@@ -8,7 +8,10 @@ set_target_properties(scanloom_cli PROPERTIES OUTPUT_NAME scanloom EXPORT_NAME c
                                               RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 target_link_libraries(scanloom_cli PRIVATE scanloom::scanloom fmt::fmt CLI11::CLI11 Threads::Threads)
 
-# Links that make each tool a command of its own.
+# Links that make each tool a command of its own. On Windows making one takes a privilege.
+if(WIN32)
+  return()
+endif()
 set(links ${SCANLOOM_JOB_NAMES} build check init schema)
 list(TRANSFORM links PREPEND scanloom-)
 list(APPEND links pcx2spr)

@@ -3,10 +3,12 @@
 #include "command_line.hpp"
 
 #include <CLI/CLI.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "help.hpp"
 #include "printing.hpp"
+#include "scanloom/base/path.hpp"
+#include "scanloom/base/platform.hpp"
 #include "scanloom/base/text.hpp"
 #include "scanloom/jobs/job.hpp"
 
@@ -60,6 +62,15 @@ void check_values_are_given(const std::vector<std::string>& arguments,
   }
 }
 
+/// On Windows `"my art\" -o out` arrives as one word, `my art" -o out`. PowerShell completes folders so.
+void check_quotes_are_closed(const std::vector<std::string>& arguments) {
+  for (const std::string& word : arguments) {
+    if (on_windows && std::ranges::count(word, '"') == 1)
+      throw Error::usage("this argument holds a stray quote: " + word)
+          .hint("leave out the \\ before a closing quote");
+  }
+}
+
 /// What CLI11 did not take is the inputs, unless it looks like a flag before any `--`.
 std::vector<std::string> inputs_among(const std::vector<std::string>& rest,
                                       const std::vector<const Option*>& options) {
@@ -70,7 +81,7 @@ std::vector<std::string> inputs_among(const std::vector<std::string>& rest,
       flags_ended = true;
     } else if (flags_ended || !word.starts_with('-')) {
       if (word.empty()) throw Error::usage("an argument is empty").hint("is a variable not set?");
-      inputs.push_back(word);
+      inputs.push_back(portable_path(word));
     } else {
       std::vector<std::string> flags;
       flags.reserve(options.size());
@@ -115,6 +126,7 @@ std::optional<CommandLine> parse_command_line(const Command& command, const Opti
   common.flag("version", version, "Print the version");
   const std::vector<const Option*> all = all_options({&output, &options, &common});
 
+  check_quotes_are_closed(arguments);
   check_values_are_given(arguments, all);
   CLI::App parser;
   parser.set_help_flag();

@@ -1,6 +1,6 @@
 #include "help.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scanloom/base/text.hpp"
 #include "scanloom/base/version.hpp"

@@ -1,10 +1,11 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
 #include "help.hpp"
 #include "printing.hpp"
 #include "scanloom/base/path.hpp"
+#include "scanloom/base/platform.hpp"
 #include "scanloom/base/text.hpp"
 #include "scanloom/os/process.hpp"
 #include "scanloom/workspace/staged_file.hpp"
@@ -38,7 +39,7 @@ int run_program(std::vector<std::string> words) {
     commands.push_back(&tool.command);
     names.push_back(tool.command.name);
   }
-  words[0] = file_name(words[0]);
+  words[0] = on_windows ? lower_case(file_stem(words[0])) : file_name(words[0]);
   if (words[0].starts_with("scanloom-")) words[0].erase(0, words[0].find('-') + 1);
   if (std::ranges::count(names, words[0]) == 0) words.erase(words.begin());
   if (words.empty()) throw Error::usage("no command is given\n\n" + program_help(commands));
@@ -64,7 +65,7 @@ int main(int count, char** words) {
   try {
     scanloom::keep_freed_memory();
     scanloom::handle_signals(scanloom::abandon_staged_files);
-    return scanloom::run_program({words, words + count});
+    return scanloom::run_program(scanloom::program_arguments(count, words));
   } catch (const scanloom::Error& error) {
     scanloom::print_message("error", error.what());
     return static_cast<int>(error.is_usage() ? Status::wrong_usage : Status::bad_input);

@@ -1,8 +1,6 @@
 #include "printing.hpp"
 
-#include <fmt/core.h>
-
-#include <cstdio>
+#include <fmt/format.h>
 
 #include "scanloom/base/path.hpp"
 #include "scanloom/base/text.hpp"
@@ -13,9 +11,9 @@
 namespace scanloom {
 namespace {
 
-void print_err(const std::string& text) {
-  // There is nowhere left to report a failure of this.
-  static_cast<void>(std::fputs(text.c_str(), stderr));
+bool shows_color() {
+  return is_stderr_a_terminal() && environment_variable("NO_COLOR").value_or("").empty() &&
+         environment_variable("TERM") != "dumb";
 }
 
 /// Empty when every name is UTF-8.
@@ -62,14 +60,14 @@ ItemOutcome finish_outputs(const Outcome& outcome, const CommonFlags& flags, con
 }  // namespace
 
 void print_out(std::string_view text) {
-  if (!text.empty() &&
-      (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0)) {
-    throw system_error("standard output", "write to it");
-  }
+  if (!text.empty() && !write_stdout(text)) throw system_error("standard output", "write to it");
 }
 
 void print_message(std::string_view kind, std::string_view text) {
-  print_err(fmt::format("scanloom: {}: {}\n", kind, text));
+  static const bool colored = shows_color();
+  if (!colored || kind == "note") return write_stderr(fmt::format("scanloom: {}: {}\n", kind, text));
+  write_stderr(fmt::format("scanloom: {}:", kind), kind == "error" ? TextColor::red : TextColor::yellow);
+  write_stderr(fmt::format(" {}\n", text));
 }
 
 int conclude(Outcome outcome, const CommonFlags& flags, const Disk& disk, const std::string& output,
@@ -110,14 +108,16 @@ ProgressLine::~ProgressLine() {
 
 void ProgressLine::show_until_done() {
   constexpr std::chrono::milliseconds tick(200);
-  constexpr std::string_view clear_line = "\r\x1b[K";
   std::unique_lock lock(mutex_);
-  int ticks = 0;
-  while (!finished_.wait_for(lock, tick, [&] { return done_; })) {
-    print_err(fmt::format("{}scanloom: {} of {} done, {:.1f} s", clear_line, progress.done.load(),
-                          progress.total.load(), ++ticks * std::chrono::duration<double>(tick).count()));
+  // Each line is as long as the last or longer, so it covers that one without the escapes that old consoles
+  // lack.
+  std::string line;
+  for (int ticks = 1; !finished_.wait_for(lock, tick, [&] { return done_; }); ++ticks) {
+    line = fmt::format("scanloom: {} of {} done, {:.1f} s", progress.done.load(), progress.total.load(),
+                       ticks * std::chrono::duration<double>(tick).count());
+    write_stderr("\r" + line);
   }
-  if (ticks > 0) print_err(std::string(clear_line));
+  if (!line.empty()) write_stderr("\r" + std::string(line.size(), ' ') + "\r");
 }
 
 }  // namespace scanloom

@@ -1,7 +1,7 @@
 // The installed functions: assets.hpp, render.hpp and compare.hpp. Each checks what a game may get wrong, and
 // then calls what the commands call.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cstdlib>
@@ -117,7 +117,7 @@ ComparedFile file_of(const Image& image) {
 /// `golden/title.png` leaves its pictures as FAILURES/golden/title, wherever the test is run from.
 std::string failure_stem(const Disk& disk, const std::string& failures, const std::string& path) {
   const std::string name = disk.canonical(file_extension(path) == ".png" ? without_extension(path) : path);
-  return join_path(failures, name.substr(name.starts_with('/') ? 1 : 0));
+  return join_path(failures, name.substr(root_of(name).size()));
 }
 
 /// Throws unless the file would read back as `actual`.
@@ -197,9 +197,8 @@ Image difference_image(const Image& expected, const Image& actual, const Compare
 
 GoldenSettings GoldenSettings::from_environment() {
   GoldenSettings settings;
-  const char* const update = std::getenv("SCANLOOM_UPDATE");
-  settings.update = update != nullptr && std::string_view(update) == "1";
-  if (const char* const failures = std::getenv("SCANLOOM_FAILURES")) settings.failures = failures;
+  settings.update = environment_variable("SCANLOOM_UPDATE") == "1";
+  settings.failures = environment_variable("SCANLOOM_FAILURES").value_or(settings.failures);
   return settings;
 }
 

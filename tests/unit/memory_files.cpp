@@ -65,13 +65,18 @@ class MemoryFiles::File : public OpenFile {
     node_->marks.emplace(number, this);
   }
 
-  [[nodiscard]] bool is_marked(int64_t first, int64_t last) const override {
+  [[nodiscard]] bool has_mark(int64_t number) const override { return is_marked(number, number); }
+  [[nodiscard]] bool has_mark_besides(int64_t number) const override {
+    return is_marked(1, number - 1) || is_marked(number + 1, last_mark);
+  }
+
+ private:
+  [[nodiscard]] bool is_marked(int64_t first, int64_t last) const {
     const std::lock_guard guard(files_.mutex_);
     return std::any_of(node_->marks.lower_bound(first), node_->marks.upper_bound(last),
                        [this](const auto& mark) { return mark.second != this; });
   }
 
- private:
   MemoryFiles& files_;
   std::shared_ptr<Node> node_;
   size_t position_ = 0;

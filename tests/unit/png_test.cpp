@@ -105,15 +105,16 @@ TEST(Png, EveryThreadWritesTheSameBytes) {
     return files;
   };
   const std::vector<Bytes> expected = encode_all();
-  // The threads are all alive at once, so each compressor has an address of its own.
+  // Compressors that run at one time have addresses of their own.
   std::latch finished(48);
-  std::vector<std::jthread> threads(48);
-  for (std::jthread& thread : threads) {
-    thread = std::jthread([&] {
+  std::vector<std::thread> threads(48);
+  for (std::thread& thread : threads) {
+    thread = std::thread([&] {
       EXPECT_TRUE(encode_all() == expected);
       finished.arrive_and_wait();
     });
   }
+  for (std::thread& thread : threads) thread.join();
 }
 
 TEST(Png, NoiseOfAnySizeSurvives) {

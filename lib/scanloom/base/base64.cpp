@@ -1,6 +1,6 @@
 #include "scanloom/base/base64.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

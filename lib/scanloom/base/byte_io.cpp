@@ -1,6 +1,6 @@
 #include "scanloom/base/byte_io.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace scanloom {
 

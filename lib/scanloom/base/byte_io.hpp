@@ -5,8 +5,13 @@
 
 #include "scanloom/base/bytes.hpp"
 #include "scanloom/base/error.hpp"
+#include "scanloom/base/platform.hpp"
 
 namespace scanloom {
+
+constexpr uint32_t swap_bytes(uint32_t word) {
+  return word << 24 | (word & 0xFF00) << 8 | (word >> 8 & 0xFF00) | word >> 24;
+}
 
 /// Takes a file's bytes piece by piece, in order.
 using ByteSink = std::function<void(ByteView)>;
@@ -39,8 +44,8 @@ class ByteReader {
   uint64_t u64() { return little(8); }
   int16_t i16() { return static_cast<int16_t>(u16()); }
   int32_t i32() { return static_cast<int32_t>(u32()); }
-  uint16_t u16_big() { return __builtin_bswap16(u16()); }
-  uint32_t u32_big() { return __builtin_bswap32(u32()); }
+  uint16_t u16_big() { return static_cast<uint16_t>(swap_bytes(u16()) >> 16); }
+  uint32_t u32_big() { return swap_bytes(u32()); }
 
   [[nodiscard]] size_t position() const { return position_; }
   [[nodiscard]] size_t remaining() const { return bytes_.size() - position_; }
@@ -52,7 +57,7 @@ class ByteReader {
   uint64_t little(size_t count) {
     const uint8_t* data = take(count).data();
     uint64_t value = 0;
-#pragma GCC unroll 8
+    SCANLOOM_UNROLL
     for (size_t i = 0; i < count; ++i) value |= uint64_t{data[i]} << (8 * i);
     return value;
   }
@@ -70,8 +75,8 @@ class ByteWriter {
   void u16(uint32_t value) { little(value, 2); }
   void u32(uint32_t value) { little(value, 4); }
   void u64(uint64_t value) { little(value, 8); }
-  void u16_big(uint32_t value) { u16(__builtin_bswap16(static_cast<uint16_t>(value))); }
-  void u32_big(uint32_t value) { u32(__builtin_bswap32(value)); }
+  void u16_big(uint32_t value) { u16(swap_bytes(value) >> 16); }
+  void u32_big(uint32_t value) { u32(swap_bytes(value)); }
   void append(ByteView bytes);
   void append(std::string_view text) { append(as_bytes(text)); }
   void fill(size_t count, uint8_t value = 0);

@@ -1,6 +1,6 @@
 #include "scanloom/base/hash.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <isa-l/crc.h>
 #include <xxhash.h>
 

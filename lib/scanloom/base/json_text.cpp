@@ -1,6 +1,6 @@
 // Json to text and back: the one file that includes nlohmann/json.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "scanloom/base/limits.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scanloom/base/error.hpp"
 

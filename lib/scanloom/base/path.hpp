@@ -1,12 +1,25 @@
 #pragma once
 
-// Paths as text, with `/` between the parts. Nothing here touches the disk.
+// Paths as text, with `/` between the parts. Nothing here touches the disk. An absolute path starts with a
+// root:
+// `/`, and on Windows also `C:/` or `//server/share/`.
 
 #include <optional>
 #include <string>
 #include <string_view>
 
 namespace scanloom {
+
+/// A path as it was typed, with `/` for `\` on Windows. There it loses any `\\?\`, and its drive letter is a
+/// capital.
+std::string portable_path(std::string_view typed);
+/// Empty for a relative path.
+std::string_view root_of(std::string_view path);
+inline bool is_absolute(std::string_view path) {
+  return !root_of(path).empty();
+}
+/// A folder with one `/` at its end, so that a name may follow.
+std::string with_slash(std::string_view folder);
 
 /// `hero.PCX` for `art/hero.PCX`.
 std::string file_name(std::string_view path);
@@ -26,7 +39,7 @@ std::string normal_path(std::string_view path);
 std::string lexical_path(std::string_view path);
 /// The normal form of `name` under `folder`, or of `name` alone when that is absolute.
 std::string join_path(std::string_view folder, std::string_view name);
-/// `../b/c` from `/a` to `/b/c`. Both are absolute and hold no `..`.
+/// `../b/c` from `/a` to `/b/c`. Both are absolute and hold no `..`. A path on another drive stays absolute.
 std::string relative_path(std::string_view folder, std::string_view path);
 /// Whether normal `path` lies below normal `folder`.
 bool is_under(std::string_view path, std::string_view folder);
@@ -36,6 +49,8 @@ bool is_at_or_under(std::string_view path, std::string_view folder);
 std::optional<std::string> garbled_name_warning(std::string_view path, std::string_view content,
                                                 std::string_view output);
 
+/// Whether Windows takes this for the name of a file. It does not take `a:b`, `walk.` or `con.png`.
+bool is_windows_name(std::string_view name);
 /// A name of the user's as a relative path that any disk takes. A `/` in it stays.
 std::string safe_file_name(std::string_view name);
 

@@ -1,14 +1,16 @@
 #include "scanloom/base/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <numeric>
+#include <sstream>
 
 #include "scanloom/base/error.hpp"
 #include "scanloom/base/json.hpp"
+#include "scanloom/base/platform.hpp"
 
 namespace scanloom {
 namespace {
@@ -166,8 +168,18 @@ std::optional<int64_t> parse_integer_or_hex(std::string_view text) {
 }
 
 std::optional<double> parse_number(std::string_view text) {
+#ifdef __cpp_lib_to_chars
   const std::optional<double> value = parse_whole<double>(text);
   return value && std::isfinite(*value) ? value : std::nullopt;
+#else
+  // Apple's library has from_chars for whole numbers only.
+  std::istringstream stream{std::string(text)};
+  stream.imbue(std::locale::classic());
+  double value = 0;
+  const bool whole =
+      text.find_first_not_of("0123456789.eE+-") == std::string_view::npos && stream >> value && stream.eof();
+  return whole ? std::optional(value) : std::nullopt;
+#endif
 }
 
 std::string suggest(std::string_view word, const std::vector<std::string_view>& known) {
@@ -197,6 +209,8 @@ std::string shell_word(std::string_view word) {
            std::string_view("_-./,:=+@").find(c) != std::string_view::npos;
   };
   if (!word.empty() && std::ranges::all_of(word, is_plain)) return std::string(word);
+  // Both cmd and PowerShell take double quotes, and no name there holds one.
+  if (on_windows) return '"' + std::string(word) + '"';
   const std::vector<std::string_view> parts = split(word, '\'');
   return "'" + join({parts.begin(), parts.end()}, R"('\'')") + "'";
 }

@@ -49,7 +49,7 @@ std::optional<int64_t> parse_integer_or_hex(std::string_view text);
 std::string suggest(std::string_view word, const std::vector<std::string_view>& known);
 /// "a", "a, b", or past `most` of them "a, b and 3 more".
 std::string listed(const std::vector<std::string>& names, size_t most);
-/// The word as a POSIX shell takes it: in single quotes when it needs them.
+/// The word as this system's shell takes it: in quotes when it needs them.
 std::string shell_word(std::string_view word);
 
 /// Hands out names that differ: one that is taken becomes `NAME-2`, `NAME-3`, ...

@@ -1,6 +1,6 @@
 #include "scanloom/commands/common_options.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scanloom/base/error.hpp"
 #include "scanloom/base/text.hpp"

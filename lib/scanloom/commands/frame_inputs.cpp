@@ -1,6 +1,6 @@
 #include "scanloom/commands/frame_inputs.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <atomic>
 

@@ -1,6 +1,6 @@
 #include "scanloom/formats/deflate.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <libdeflate.h>
 #include <zlib.h>
 

@@ -5,16 +5,39 @@
 
 #include <algorithm>
 #include <array>
+#include <mutex>
 
 #include "scanloom/base/error.hpp"
 
 namespace scanloom {
 namespace {
 
-/// ISA-L's working memory, kept by each thread because clearing it would cost more than a sprite does.
+/// ISA-L's working memory.
 struct DeflateMemory {
   isal_zstream stream;
   std::array<uint8_t, ISAL_DEF_LVL1_DEFAULT> tokens;
+};
+
+/// Memory that was used before, because fresh pages would cost more than a sprite does. It is not
+/// thread_local, since MinGW frees a thread's variables before it runs their destructors.
+class SpareDeflateMemory {
+ public:
+  std::unique_ptr<DeflateMemory> take() {
+    const std::lock_guard lock(mutex_);
+    if (spare_.empty()) return std::make_unique_for_overwrite<DeflateMemory>();
+    std::unique_ptr<DeflateMemory> memory = std::move(spare_.back());
+    spare_.pop_back();
+    return memory;
+  }
+
+  void give_back(std::unique_ptr<DeflateMemory> memory) {
+    const std::lock_guard lock(mutex_);
+    spare_.push_back(std::move(memory));
+  }
+
+ private:
+  std::mutex mutex_;
+  std::vector<std::unique_ptr<DeflateMemory>> spare_;
 };
 
 }  // namespace
@@ -49,7 +72,8 @@ void InflateStream::finish() {
 }
 
 DeflatedPiece deflate_piece(ByteView bytes, bool last) {
-  thread_local const auto memory = std::make_unique_for_overwrite<DeflateMemory>();
+  static SpareDeflateMemory spare;
+  std::unique_ptr<DeflateMemory> memory = spare.take();
   // Data that will not shrink may take a little over 8 bits a byte, and a table for each block.
   const size_t room = bytes.size() + bytes.size() / 8 + 1024;
   const auto packed = std::make_unique_for_overwrite<uint8_t[]>(room);
@@ -72,7 +96,9 @@ DeflatedPiece deflate_piece(ByteView bytes, bool last) {
   stream.avail_out = static_cast<uint32_t>(room - opening.size());
   if (isal_deflate(&stream) != COMP_OK || stream.avail_in > 0 || stream.avail_out == 0)
     throw Error("the pixels could not be compressed");
-  return {{packed.get(), stream.next_out}, isal_adler32(1, bytes.data(), bytes.size()), bytes.size()};
+  uint8_t* const end = stream.next_out;
+  spare.give_back(std::move(memory));
+  return {{packed.get(), end}, isal_adler32(1, bytes.data(), bytes.size()), bytes.size()};
 }
 
 Bytes PieceJoiner::join(DeflatedPiece piece, bool last) {

@@ -1,6 +1,6 @@
 #include "scanloom/jobs/batch.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scanloom/base/path.hpp"
 

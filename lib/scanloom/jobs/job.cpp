@@ -1,6 +1,6 @@
 #include "scanloom/jobs/job.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scanloom/base/text.hpp"
 

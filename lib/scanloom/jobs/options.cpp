@@ -1,11 +1,12 @@
 #include "scanloom/jobs/options.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
 #include "scanloom/base/error.hpp"
 #include "scanloom/base/limits.hpp"
+#include "scanloom/base/path.hpp"
 #include "scanloom/base/text.hpp"
 
 namespace scanloom {
@@ -36,7 +37,7 @@ std::vector<int> tuple_value(const std::string& value, size_t count, size_t firs
 Option::Setter path_setter(std::string& target) {
   return [&target](const std::string& value) {
     if (value.empty()) throw wrong_option_value("a path", value);
-    target = value;
+    target = portable_path(value);
   };
 }
 

@@ -1,6 +1,6 @@
 #include "scanloom/jobs/runner.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <unordered_map>
@@ -8,6 +8,7 @@
 
 #include "scanloom/base/text.hpp"
 #include "scanloom/jobs/outcome.hpp"
+#include "scanloom/workspace/case_clashes.hpp"
 #include "scanloom/workspace/item_files.hpp"
 #include "scanloom/workspace/protected_files.hpp"
 
@@ -53,15 +54,17 @@ std::vector<Error> find_harmed_files(const Outcome& outcome, const ProtectedFile
 }
 
 /// An Error for each staged file that two items would write, that the job read, or that is in `others`.
-std::vector<Error> find_conflicts(const Outcome& outcome, const ProtectedFiles* others) {
+std::vector<Error> find_conflicts(const Disk& disk, const Outcome& outcome, const ProtectedFiles* others) {
   struct Claim {
     const ItemOutcome* item;
     Output::Role role;
   };
   std::vector<Error> errors = find_harmed_files(outcome, others);
   std::unordered_map<std::string_view, Claim> claims(outcome.items.size());
+  CaseClashes clashes(disk);
   for (const ItemOutcome& item : outcome.items) {
     for (const Output& output : item.trace.written) {
+      clashes.add(output, errors);
       const auto placed = claims.try_emplace(output.place, Claim{&item, output.role});
       const Claim& first = placed.first->second;
       if (placed.second || (first.role == Output::Role::shared && output.role == Output::Role::shared))
@@ -206,7 +209,7 @@ class JobRun {
   Outcome commit() {
     ItemOutcome whole;
     keeping_errors(whole, [&] {
-      whole.errors = find_conflicts(outcome_, settings_.protect);
+      whole.errors = find_conflicts(workspace_.disk(), outcome_, settings_.protect);
       if (whole.errors.empty() && settings_.before_commit) settings_.before_commit(outcome_);
     });
     if (!whole.errors.empty() || settings_.trial) {

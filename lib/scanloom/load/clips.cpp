@@ -1,6 +1,6 @@
 #include "scanloom/load/clips.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

@@ -1,6 +1,6 @@
 #include "scanloom/load/console_art.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scanloom/base/limits.hpp"
 #include "scanloom/base/path.hpp"

@@ -1,6 +1,6 @@
 #include "scanloom/load/frames.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

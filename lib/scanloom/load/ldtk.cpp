@@ -1,6 +1,6 @@
 #include "scanloom/load/ldtk.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "scanloom/load/map_copies.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

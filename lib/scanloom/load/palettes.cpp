@@ -1,6 +1,6 @@
 #include "scanloom/load/palettes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

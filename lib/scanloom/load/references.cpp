@@ -1,8 +1,9 @@
 #include "scanloom/load/references.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scanloom/base/path.hpp"
+#include "scanloom/base/platform.hpp"
 
 namespace scanloom {
 namespace {
@@ -18,7 +19,7 @@ std::string existing_reference(Files& files, std::string_view what, const std::s
                                const std::string& from) {
   std::string path = files.resolve(from, reference);
   if (files.is_file(path)) return path;
-  if (is_windows_absolute(reference)) {
+  if (!on_windows && is_windows_absolute(reference)) {
     throw Error(fmt::format("the {} {} has an absolute Windows path", what, reference))
         .hint("keep the file near this one, and make its path relative");
   }

@@ -1,6 +1,6 @@
 #include "scanloom/model/color.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 

@@ -1,6 +1,6 @@
 #include "scanloom/model/common_palette.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

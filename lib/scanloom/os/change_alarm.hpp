@@ -1,8 +1,7 @@
 #pragma once
 
 #include <chrono>
-#include <map>
-#include <set>
+#include <memory>
 #include <string>
 
 namespace scanloom {
@@ -13,8 +12,6 @@ class ChangeAlarm {
  public:
   ChangeAlarm();
   ~ChangeAlarm();
-  ChangeAlarm(const ChangeAlarm&) = delete;
-  ChangeAlarm& operator=(const ChangeAlarm&) = delete;
 
   /// Listens for a real path, which need not exist, and for a folder's entries.
   void listen(const std::string& place, bool folder);
@@ -22,18 +19,8 @@ class ChangeAlarm {
   void wait(std::chrono::milliseconds longest);
 
  private:
-  struct Heard {
-    bool every_name = false;
-    std::set<std::string, std::less<>> names;
-  };
-
-  /// Nothing for a folder that is absent, or past the system's limit.
-  Heard* listen_in(const std::string& folder);
-  [[nodiscard]] bool take_notices();
-
-  int notices_;
-  std::map<std::string, int> watches_;
-  std::map<int, Heard> heard_;
+  struct Notices;
+  std::unique_ptr<Notices> notices_;
 };
 
 }  // namespace scanloom

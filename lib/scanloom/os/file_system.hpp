@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 
 #include "scanloom/base/bytes.hpp"
 #include "scanloom/base/error.hpp"
@@ -22,6 +23,8 @@ struct FileStat {
   int64_t modified = 0;
   int64_t changed = 0;
 
+  /// The same for every name of one file.
+  [[nodiscard]] std::pair<uint64_t, uint64_t> identity() const { return {device, inode}; }
   bool operator==(const FileStat&) const = default;
 };
 
@@ -45,10 +48,13 @@ class OpenFile {
   // The system drops locks and marks when the file is closed, however the process ends.
   /// Waits until no other open file holds the lock.
   virtual bool lock() = 0;
-  /// Sets a numbered mark, which blocks nothing.
+  /// Sets a mark on a folder, numbered from 0 to last_mark. It blocks nothing.
   virtual void mark(int64_t number) = 0;
-  /// Whether any other open file has set a mark in this range.
-  [[nodiscard]] virtual bool is_marked(int64_t first, int64_t last) const = 0;
+  /// Whether another open file has set this mark.
+  [[nodiscard]] virtual bool has_mark(int64_t number) const = 0;
+  /// Whether another open file has set any mark but this one and 0.
+  [[nodiscard]] virtual bool has_mark_besides(int64_t number) const = 0;
+  static constexpr int64_t last_mark = int64_t{1} << 62;
 };
 
 /// The system's calls on files, one for one. Paths use `/`. A call that returns false or null has set errno.
@@ -73,6 +79,9 @@ class FileSystem {
   virtual bool list(const std::string& folder,
                     const std::function<void(std::string_view, bool)>& visit) const = 0;
 
+  /// Whether a new file or folder may have the last part of the path as its name.
+  [[nodiscard]] virtual bool allows_name(const std::string& /*path*/) const { return true; }
+
   virtual std::unique_ptr<OpenFile> open(const std::string& path, Open how) = 0;
   virtual bool make_folder(const std::string& path) = 0;
   virtual bool remove_empty_folder(const std::string& path) = 0;
@@ -82,6 +91,9 @@ class FileSystem {
 };
 
 FileSystem& system_files();
+
+/// Equal for names that differ only in letter case: of any alphabet on Windows, and of ASCII elsewhere.
+std::string without_case(std::string_view name);
 
 /// "cannot `action`: " and the reason in errno.
 Error system_error(const std::string& path, std::string_view action);

@@ -1,14 +1,23 @@
 #include <dirent.h>
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <filesystem>
+#include <random>
+#include <thread>
 #include <utility>
 
+#include "scanloom/base/platform.hpp"
+#include "scanloom/base/text.hpp"
 #include "scanloom/os/file_system.hpp"
+
+#ifdef __APPLE__
+#define st_mtim st_mtimespec
+#define st_ctim st_ctimespec
+#endif
 
 namespace scanloom {
 namespace {
@@ -70,19 +79,45 @@ class PosixFile : public OpenFile {
     if (struct ::stat old{}; ::stat(path.c_str(), &old) == 0) ::fchmod(number_, old.st_mode & 0777);
   }
 
-  bool lock() override { return ::flock(number_, LOCK_EX) == 0; }
+  bool lock() override {
+#ifndef SCANLOOM_LINUX_CALLS
+    if (stat().kind == FileKind::folder) return lock_by_mark();
+#endif
+    return ::flock(number_, LOCK_EX) == 0;
+  }
 
   void mark(int64_t number) override {
-    struct flock range = byte_range(F_RDLCK, number, number);
+    set_mark(F_RDLCK, number);
+  }
+  [[nodiscard]] bool has_mark(int64_t number) const override {
+    return is_marked(number, number);
+  }
+  [[nodiscard]] bool has_mark_besides(int64_t number) const override {
+    return is_marked(1, number - 1) || is_marked(number + 1, last_mark);
+  }
+
+ private:
+  void set_mark(int type, int64_t number) const {
+    struct flock range = byte_range(type, number, number);
     ::fcntl(number_, F_OFD_SETLK, &range);
   }
 
-  [[nodiscard]] bool is_marked(int64_t first, int64_t last) const override {
+  [[nodiscard]] bool is_marked(int64_t first, int64_t last) const {
     struct flock range = byte_range(F_WRLCK, first, last);
     return ::fcntl(number_, F_OFD_GETLK, &range) == 0 && range.l_type != F_UNLCK;
   }
 
- private:
+  /// On macOS flock would wait for every mark, our own too. So whoever is alone in setting one more mark has
+  /// the lock.
+  [[nodiscard]] bool lock_by_mark() const {
+    for (std::random_device chance;;
+         std::this_thread::sleep_for(std::chrono::microseconds(chance() % 4000))) {
+      set_mark(F_RDLCK, last_mark + 1);
+      if (!has_mark(last_mark + 1)) return true;
+      set_mark(F_UNLCK, last_mark + 1);
+    }
+  }
+
   int number_;
 };
 
@@ -111,7 +146,13 @@ class PosixFileSystem : public FileSystem {
 
   [[nodiscard]] int64_t now() const override {
     timespec time{};
+#ifdef SCANLOOM_LINUX_CALLS
     clock_gettime(CLOCK_REALTIME_COARSE, &time);
+#else
+    // The clock that stamps files may lag this one by a tick.
+    clock_gettime(CLOCK_REALTIME, &time);
+    time.tv_nsec -= 10'000'000;
+#endif
     return nanoseconds_of(time);
   }
 
@@ -149,9 +190,15 @@ class PosixFileSystem : public FileSystem {
     return number < 0 ? nullptr : std::make_unique<PosixFile>(number);
   }
 
-  bool make_folder(const std::string& path) override { return ::mkdir(path.c_str(), 0777) == 0; }
-  bool remove_empty_folder(const std::string& path) override { return ::rmdir(path.c_str()) == 0; }
-  bool remove_file(const std::string& path) override { return ::unlink(path.c_str()) == 0; }
+  bool make_folder(const std::string& path) override {
+    return ::mkdir(path.c_str(), 0777) == 0;
+  }
+  bool remove_empty_folder(const std::string& path) override {
+    return ::rmdir(path.c_str()) == 0;
+  }
+  bool remove_file(const std::string& path) override {
+    return ::unlink(path.c_str()) == 0;
+  }
   bool rename(const std::string& from, const std::string& to) override {
     return ::rename(from.c_str(), to.c_str()) == 0;
   }
@@ -163,6 +210,10 @@ FileSystem& system_files() {
   // Never destroyed: a signal may arrive while the process exits.
   static auto* const files = new PosixFileSystem;
   return *files;
+}
+
+std::string without_case(std::string_view name) {
+  return lower_case(name);
 }
 
 Error system_error(const std::string& path, std::string_view action) {

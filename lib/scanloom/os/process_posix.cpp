@@ -1,15 +1,21 @@
-#include <fnmatch.h>
+#include <fmt/format.h>
 #include <sched.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <csignal>
+#include <cstdio>
+#include <cstdlib>
 #include <thread>
 
 #include "scanloom/os/process.hpp"
 
 #ifdef __GLIBC__
 #include <malloc.h>
+#endif
+#ifdef __APPLE__
+#include <mach-o/dyld.h>
 #endif
 
 namespace scanloom {
@@ -24,7 +30,33 @@ int processor_count() {
 }
 
 FileStat program_stat() {
+#ifdef __APPLE__
+  std::array<char, 4096> path{};
+  uint32_t size = path.size();
+  return _NSGetExecutablePath(path.data(), &size) == 0 ? system_files().stat(path.data()) : FileStat{};
+#else
   return system_files().stat("/proc/self/exe");
+#endif
+}
+
+std::vector<std::string> program_arguments(int count, char** words) {
+  return {words, words + count};
+}
+
+std::optional<std::string> environment_variable(const char* name) {
+  const char* const value = std::getenv(name);
+  return value == nullptr ? std::nullopt : std::optional<std::string>(value);
+}
+
+bool write_stdout(std::string_view text) {
+  return std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0;
+}
+
+void write_stderr(std::string_view text, TextColor color) {
+  const std::string shown = color == TextColor::plain
+                                ? std::string(text)
+                                : fmt::format("\x1b[1;{}m{}\x1b[0m", color == TextColor::red ? 31 : 33, text);
+  static_cast<void>(std::fwrite(shown.data(), 1, shown.size(), stderr));
 }
 
 bool is_stderr_a_terminal() {
@@ -60,10 +92,6 @@ void handle_signals(void (*clean_up)()) {
     pthread_sigmask(SIG_UNBLOCK, &endings, nullptr);
     std::raise(ending);
   }).detach();
-}
-
-bool matches_glob(const std::string& pattern, const std::string& name) {
-  return ::fnmatch(pattern.c_str(), name.c_str(), FNM_CASEFOLD) == 0;
 }
 
 }  // namespace scanloom

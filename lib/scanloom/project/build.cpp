@@ -1,6 +1,6 @@
 #include "scanloom/project/build.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
@@ -9,6 +9,7 @@
 #include "scanloom/base/version.hpp"
 #include "scanloom/os/process.hpp"
 #include "scanloom/project/old_outputs.hpp"
+#include "scanloom/workspace/case_clashes.hpp"
 
 namespace scanloom {
 namespace {
@@ -43,7 +44,10 @@ class ProjectBuild {
     try {
       commit_postponed();
       clean_up();
-      if (changed_ && !settings_.dry_run) save();
+      if (changed_ && !settings_.dry_run) {
+        save();
+        find_case_clashes();
+      }
     } catch (const Error& error) {
       result_.own.errors.push_back(error);
     }
@@ -145,6 +149,17 @@ class ProjectBuild {
     for (const StepRun& run : runs_) old_outputs_.drop_remade(run.now.outcome);
     if (!old_outputs_.empty()) result_.removed = old_outputs_.clean_up(runs_, inputs());
     result_.own.add_warnings(old_outputs_.warnings(), settings_.strict);
+  }
+
+  /// Those between steps, which show only now. Each of the two has spoiled the other's file, so the next
+  /// build finds them again.
+  void find_case_clashes() {
+    CaseClashes clashes(project_.disk);
+    for (const StepRun& run : runs_) {
+      for_each_owned_output(run.now.outcome, [&](const ItemOutcome&, const Output& output) {
+        clashes.add(output, result_.own.errors);
+      });
+    }
   }
 
   void save() {

@@ -1,6 +1,6 @@
 #include "scanloom/project/build_report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scanloom/base/text.hpp"
 

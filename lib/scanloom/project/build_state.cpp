@@ -5,6 +5,7 @@
 #include "scanloom/project/build_state.hpp"
 
 #include "scanloom/base/byte_io.hpp"
+#include "scanloom/base/path.hpp"
 
 namespace scanloom {
 namespace {
@@ -92,7 +93,7 @@ class StateReader {
     if (!root) return;
     get(real);
     if (real.empty()) real = *root + path;
-    if (!real.starts_with('/')) throw bytes.error("a real path is not absolute");
+    if (!is_absolute(real)) throw bytes.error("a real path is not absolute");
   }
 
   [[nodiscard]] bool is_version_2() const { return root.has_value(); }
@@ -152,8 +153,7 @@ BuildState decode_build_state(ByteView bytes) {
   if (current) {
     Origin& origin = state.origin.emplace();
     reader(origin.project, origin.out);
-    if (!origin.project.starts_with('/') || !origin.out.starts_with('/'))
-      throw Error("the build state is damaged");
+    if (!is_absolute(origin.project) || !is_absolute(origin.out)) throw Error("the build state is damaged");
     reader.root = folder_prefix(origin.project);
   }
   reader(state);

@@ -1,6 +1,6 @@
 #include "scanloom/project/init.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

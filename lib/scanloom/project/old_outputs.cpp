@@ -94,6 +94,20 @@ void OldOutputs::drop_remade(const Outcome& outcome) {
   });
 }
 
+void OldOutputs::drop_respelled(const std::vector<StepRun>& runs) {
+  const Disk& disk = project_.disk;
+  std::multimap<std::pair<uint64_t, uint64_t>, std::string> old_files;
+  for (const auto& each : by_place_) old_files.emplace(disk.stat(each.first).identity(), each.first);
+  for (const StepRun& run : runs) {
+    for_each_owned_output(run.now.outcome, [&](const ItemOutcome&, const Output& output) {
+      if (output.stat.kind != FileKind::file) return;
+      for (auto [old, end] = old_files.equal_range(output.stat.identity()); old != end; ++old) {
+        if (disk.is_respelling(old->second, output.place)) by_place_.erase(old->second);
+      }
+    });
+  }
+}
+
 bool OldOutputs::may_be_made_again(const std::string& place, const Entry& entry,
                                    const std::vector<StepRun>& runs) const {
   if (entry.maker == Maker::unfinished) return true;
@@ -119,6 +133,7 @@ std::vector<std::string> OldOutputs::clean_up(const std::vector<StepRun>& runs,
   const bool any_released =
       std::ranges::any_of(by_place_, [](const auto& each) { return each.second.released; });
   const std::set<std::string_view> seen = any_released ? places_seen(runs) : std::set<std::string_view>{};
+  drop_respelled(runs);
   std::vector<std::string> removed;
   for (auto& [place, entry] : by_place_) {
     const bool intact = is_intact(entry);

@@ -41,6 +41,8 @@ class OldOutputs {
   };
 
   void add(const Output& output, Maker maker);
+  /// Lets go of those that are current outputs in other letter case.
+  void drop_respelled(const std::vector<StepRun>& runs);
   /// Puts an intact version first, if there is one.
   bool is_intact(Entry& entry) const;
   [[nodiscard]] bool is_there(const Output& output) const;

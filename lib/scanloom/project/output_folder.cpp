@@ -1,6 +1,6 @@
 #include "scanloom/project/output_folder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scanloom/base/path.hpp"
 #include "scanloom/base/text.hpp"

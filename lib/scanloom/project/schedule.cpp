@@ -1,6 +1,6 @@
 #include "scanloom/project/schedule.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -33,6 +33,24 @@ void Schedule::add_old_output(const std::string& place, bool released) {
 
 bool Schedule::is_old_output(const std::string& place) const {
   return find_claim(place).value_or(Claim{}).old;
+}
+
+void Schedule::respell_old_output(const Output& output) {
+  if (output.stat.kind != FileKind::file || is_old_output(output.place)) return;
+  const Disk& disk = project_.disk;
+  const std::lock_guard lock(mutex_);
+  if (!old_files_) {
+    old_files_.emplace();
+    for (const auto& [place, claim] : claims_) {
+      if (claim.old) old_files_->emplace(disk.stat(place).identity(), place);
+    }
+  }
+  const auto old = old_files_->find(output.stat.identity());
+  if (old == old_files_->end() || claims_[old->second].step != nobody ||
+      !disk.is_respelling(old->second, output.place))
+    return;
+  disk.respell(old->second, output.place);
+  claim_on(output.place).old = true;
 }
 
 bool Schedule::must_postpone(const Output& output) const {

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <condition_variable>
+#include <map>
 #include <shared_mutex>
 #include <unordered_map>
 
@@ -23,6 +24,9 @@ class Schedule {
   void reserve(size_t outputs) { claims_.reserve(outputs); }
   /// Whether an earlier build wrote the file.
   [[nodiscard]] bool is_old_output(const std::string& place) const;
+
+  /// If the output is an old one in other letter case, renames that and counts this as old.
+  void respell_old_output(const Output& output);
 
   /// Makes the outputs the step's. If another step has any, that is an Error and none is claimed.
   void claim(size_t step, const Outcome& outcome);
@@ -85,6 +89,8 @@ class Schedule {
   std::condition_variable_any ended_;
   std::unordered_map<std::string, Claim> claims_;
   std::vector<Postponed> postponed_;
+  /// The old outputs by their identity. It is filled when first needed.
+  std::optional<std::map<std::pair<uint64_t, uint64_t>, std::string>> old_files_;
   /// While this is false, looking at the art needs no look at the claims.
   std::atomic<bool> claims_outside_out_ = false;
 };

@@ -15,8 +15,9 @@ namespace {
 
 /// `path`, which is in `from`, as it would be in `to`.
 std::string rebased(const std::string& path, const std::string& from, const std::string& to) {
-  return path == from ? to
-                      : join_path(to, path.substr(from == "." ? 0 : from.size() + (from == "/" ? 0 : 1)));
+  return path == from
+             ? to
+             : join_path(to, path.substr(from == "." ? 0 : from.size() + (from.ends_with('/') ? 0 : 1)));
 }
 
 /// An identity is "tool output number".
@@ -86,11 +87,11 @@ class StateMove {
                                  [&](const Step& step) { return step.expects(output.place); });
     }
     const std::string place = moved_place(output.place);
-    if (!in_out && spelled.starts_with('/'))
+    if (!in_out && is_absolute(spelled))
       output.path = disk_.canonical(relative_path(parent_folder(state_.origin->project), spelled));
     const Location now = disk_.locate(output.path);
     if (place != output.place && now.place == place &&
-        (now.stat.kind == FileKind::file || !spelled.starts_with('/'))) {
+        (now.stat.kind == FileKind::file || !is_absolute(spelled))) {
       output.place = place;
       return true;
     }

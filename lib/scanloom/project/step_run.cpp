@@ -1,6 +1,6 @@
 #include "scanloom/project/step_run.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <atomic>
@@ -152,6 +152,7 @@ class StepRunner {
     bool replaces_foreign_file = false;
     for_each_owned_output(staged, [&](const ItemOutcome& item, const Output& output) {
       if (!item.ran) return;
+      build_.schedule.respell_old_output(output);
       if (!build_.schedule.must_postpone(output)) fresh.push_back(output);
       replaces_foreign_file |=
           output.stat.kind == FileKind::file && !build_.schedule.is_old_output(output.place);

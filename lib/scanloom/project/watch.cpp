@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "scanloom/base/path.hpp"
+#include "scanloom/base/platform.hpp"
 
 namespace scanloom {
 
@@ -15,7 +16,7 @@ WatchList::WatchList() : started_(std::chrono::system_clock::now().time_since_ep
 
 void WatchList::add(const Disk& disk, const std::string& path) {
   // The stat is taken after the build, so one from during it may be of a change that the build missed.
-  constexpr std::chrono::milliseconds clock_tick(10);
+  constexpr std::chrono::milliseconds clock_tick(on_windows ? 16 : 10);
   const auto [place, stat] = disk.locate(path);
   alarm_.listen(place, stat.kind == FileKind::folder);
   alarm_.listen(disk.real_entry(path), false);

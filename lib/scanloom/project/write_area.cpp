@@ -16,10 +16,13 @@ bool WriteArea::expects(const std::string& place) const {
 }
 
 bool WriteArea::may_change(const std::string& place) const {
-  if (is_at_or_under(folder, place)) return true;
-  if (!is_under(place, folder)) return false;
-  return file.empty() || place.find('/', folder.size() + 1) == std::string::npos ||
-         place.starts_with(without_extension(file));
+  // The disk may ignore letter case, and to wait in vain does no harm.
+  const std::string wanted = without_case(place);
+  const std::string own = without_case(folder);
+  if (is_at_or_under(own, wanted)) return true;
+  if (!is_under(wanted, own)) return false;
+  return file.empty() || wanted.find('/', own.size() + 1) == std::string::npos ||
+         wanted.starts_with(without_case(without_extension(file)));
 }
 
 std::vector<WriteArea> write_areas(const Disk& disk, const std::vector<std::string>& arguments) {

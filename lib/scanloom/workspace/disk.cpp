@@ -20,8 +20,9 @@ std::atomic<uint64_t> disks_made = 0;
 
 /// Follows `path` from the real folder `place` as the system does, and on past a part that is absent.
 std::string follow_links(const FileSystem& files, std::string place, std::string_view path, int& links_left) {
-  if (path.starts_with('/')) place = "/";
-  for (const std::string_view part : split(path, '/')) {
+  const std::string_view root = root_of(path);
+  if (!root.empty()) place = join_path(place, root);
+  for (const std::string_view part : split(path.substr(root.size()), '/')) {
     std::string next = part == ".." ? parent_folder(place) : join_path(place, part);
     const std::optional<std::string> target = files.link_target(next);
     place = !target || --links_left < 0 ? std::move(next) : follow_links(files, place, *target, links_left);
@@ -31,7 +32,11 @@ std::string follow_links(const FileSystem& files, std::string place, std::string
 
 std::string follow_links(const FileSystem& files, const std::string& place, std::string_view path) {
   int links_left = 40;
-  return follow_links(files, place, path, links_left);
+  return follow_links(files, place, portable_path(path), links_left);
+}
+
+bool is_one_file(const FileStat& a, const FileStat& b) {
+  return a.kind != FileKind::absent && a.identity() == b.identity();
 }
 
 }  // namespace
@@ -48,7 +53,7 @@ struct Disk::Memory {
 
 Disk::Disk(const std::string& root, FileSystem& files)
     : files_(files),
-      prefix_(normal_path(root) == "." ? "" : root + "/"),
+      prefix_(normal_path(root) == "." ? "" : with_slash(portable_path(root))),
       real_root_(follow_links(files, files.current_folder(), root)),
       memory_(std::make_unique<Memory>(*this)) {}
 
@@ -59,20 +64,22 @@ FolderUse& Disk::folders() const {
 }
 
 std::string Disk::system_path(const std::string& path) const {
-  return path.starts_with('/') ? path : prefix_ + (path.empty() ? "." : path);
+  return is_absolute(path) ? path : prefix_ + (path.empty() ? "." : path);
 }
 
 std::string Disk::resolved(const std::string& path) const {
-  if (path.find("..") == std::string::npos) return normal_path(path);
-  std::string done = path.starts_with('/') ? "/" : ".";
-  for (const std::string_view part : split(path, '/')) {
+  std::string normal = normal_path(path);
+  if (normal.find("..") == std::string::npos) return normal;
+  const std::string_view root = root_of(normal);
+  std::string done = normal_path(root);
+  for (const std::string_view part : split(std::string_view(normal).substr(root.size()), '/')) {
     if (part != ".." || done == "." || file_name(done) == "..") {
       done = join_path(done, part);
     } else if (!files_.link_target(system_path(done))) {
       done = normal_path(parent_folder(done));
     } else {
       const std::string above = parent_folder(real_folder(done));
-      done = path.starts_with('/') ? above : relative_path(real_root_, above);
+      done = root.empty() ? relative_path(real_root_, above) : above;
     }
   }
   return done;
@@ -85,7 +92,7 @@ std::string Disk::absolute(const std::string& path) const {
 
 std::string Disk::canonical(const std::string& path) const {
   std::string normal = resolved(path);
-  if (!normal.starts_with('/') && !normal.starts_with("..")) return normal;
+  if (!is_absolute(normal) && !normal.starts_with("..")) return normal;
   const std::string whole = absolute(normal);
   return is_at_or_under(whole, real_root_) ? relative_path(real_root_, whole) : whole;
 }
@@ -101,36 +108,32 @@ const std::string& Disk::real_folder(std::string_view name) const {
   // A batch asks for one folder many times in a row, where the lock and the hash would show.
   struct Last {
     uint64_t disk = 0;
-    std::string folder;
-    const std::string* place = nullptr;
+    const RealFolder* folder = nullptr;
   };
   thread_local Last last;
-  if (last.disk != memory_->number || last.folder != name) {
-    std::string folder(name);
-    const std::string& place = look_up_real_folder(folder);
-    last = {memory_->number, std::move(folder), &place};
-  }
-  return *last.place;
+  if (last.disk != memory_->number || last.folder->first != name)
+    last = {memory_->number, &look_up_real_folder(std::string(name))};
+  return last.folder->second;
 }
 
-const std::string& Disk::look_up_real_folder(const std::string& folder) const {
+const Disk::RealFolder& Disk::look_up_real_folder(const std::string& folder) const {
   {
     const std::shared_lock lock(memory_->mutex);
     const auto known = memory_->real_folders.find(folder);
-    if (known != memory_->real_folders.end()) return known->second;
+    if (known != memory_->real_folders.end()) return *known;
   }
   std::string place = follow_links(files_, real_root_, folder);
   const std::lock_guard lock(memory_->mutex);
-  return memory_->real_folders.emplace(folder, std::move(place)).first->second;
+  return *memory_->real_folders.emplace(folder, std::move(place)).first;
 }
 
 std::string Disk::real_entry(const std::string& path) const {
   const std::string_view name = std::string_view(path).substr(path.rfind('/') + 1);
-  if (name.empty() || name == "." || name == "..") return real_folder(path);
+  if (name.empty() || name == "." || name == ".." || root_of(path) == path) return real_folder(path);
   const std::string& folder = real_folder(std::string_view(path).substr(0, path.size() - name.size()));
   std::string place;
   place.reserve(folder.size() + 1 + name.size());
-  place.append(folder).append(folder == "/" ? "" : "/").append(name);
+  place.append(folder).append(folder.ends_with('/') ? "" : "/").append(name);
   return place;
 }
 
@@ -201,7 +204,8 @@ std::vector<std::string> Disk::make_folders(const std::string& folder) const {
   for (int tries_left = 100; stat(folder).kind != FileKind::folder; --tries_left) {
     if (stat(folder).kind == FileKind::file)
       throw Error("a folder is needed here, but this is a file").in(folder);
-    if (!folder.empty()) std::ranges::move(make_folders(parent_folder(folder)), std::back_inserter(made));
+    if (parent_folder(folder) != folder)
+      std::ranges::move(make_folders(parent_folder(folder)), std::back_inserter(made));
     if (files_.make_folder(system_path(folder))) {
       made.push_back(folder);
     } else if ((errno != EEXIST && errno != ENOENT) || tries_left <= 0) {
@@ -209,6 +213,28 @@ std::vector<std::string> Disk::make_folders(const std::string& folder) const {
     }
   }
   return made;
+}
+
+bool Disk::is_respelling(const std::string& place, const std::string& other) const {
+  const std::string folder = parent_folder(place);
+  if (place == other || !is_one_file(stat(place), stat(other)) ||
+      !is_one_file(stat(folder), stat(parent_folder(other))))
+    return false;
+  const auto is_listed = [&](const std::string& name) {
+    return std::ranges::count(names_starting(folder, name), name) > 0;
+  };
+  // Two hard links are both listed.
+  return file_name(place) == file_name(other) || !is_listed(file_name(place)) || !is_listed(file_name(other));
+}
+
+void Disk::respell(std::string place, std::string wanted) const {
+  for (; place != wanted && is_one_file(stat(place), stat(wanted));
+       place = parent_folder(place), wanted = parent_folder(wanted)) {
+    if (file_name(place) != file_name(wanted) &&
+        !files_.rename(place, join_path(parent_folder(place), file_name(wanted))))
+      throw system_error(canonical(place), "rename it to " + file_name(wanted));
+    if (parent_folder(place) == place) return;
+  }
 }
 
 void Disk::remove_file(const std::string& path) const {

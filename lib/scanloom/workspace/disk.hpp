@@ -65,6 +65,11 @@ class Disk {
   [[nodiscard]] FolderUse& folders() const;
   /// Makes a folder and its parents. Returns those that were new, outermost first.
   std::vector<std::string> make_folders(const std::string& folder) const;
+  /// Whether two real paths are one name of a file, spelled in two ways: `Hero` and `hero` on a disk that
+  /// ignores case.
+  [[nodiscard]] bool is_respelling(const std::string& place, const std::string& other) const;
+  /// Gives such a file, and the folders above it, the wanted spelling.
+  void respell(std::string place, std::string wanted) const;
   /// An absent file is no fault.
   void remove_file(const std::string& path) const;
   /// An absent file is made.
@@ -75,9 +80,11 @@ class Disk {
 
  private:
   struct Memory;
+  /// A folder as it is named, and its real path.
+  using RealFolder = std::pair<const std::string, std::string>;
 
   [[nodiscard]] const std::string& real_folder(std::string_view name) const;
-  [[nodiscard]] const std::string& look_up_real_folder(const std::string& folder) const;
+  [[nodiscard]] const RealFolder& look_up_real_folder(const std::string& folder) const;
 
   FileSystem& files_;
   std::string prefix_;

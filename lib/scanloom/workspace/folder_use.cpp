@@ -3,7 +3,7 @@
 
 #include "scanloom/workspace/folder_use.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cerrno>
 #include <random>
@@ -19,21 +19,21 @@ namespace {
 /// A temporary file is named `.scanloom-tmp-<run>-<number>`.
 constexpr std::string_view temporary_prefix = ".scanloom-tmp-";
 constexpr int64_t removal_mark = 0;
-constexpr int64_t last_run_mark = int64_t{1} << 62;
 /// After this many marks, each goes one folder higher and so covers more. That bounds the open files.
 constexpr size_t marks_a_level = 8;
 
-bool is_marked_at_or_above(FileSystem& files, std::string folder, int64_t first_run, int64_t last_run) {
+bool is_marked_at_or_above(FileSystem& files, std::string folder,
+                           const std::function<bool(const OpenFile&)>& is_marked) {
   for (;; folder = parent_folder(folder)) {
     const auto opened = files.open(folder, FileSystem::Open::folder);
-    if (opened && opened->is_marked(first_run, last_run)) return true;
-    if (folder == "/") return false;
+    if (opened && is_marked(*opened)) return true;
+    if (root_of(folder) == folder) return false;
   }
 }
 
 int64_t random_run_number() {
   std::random_device source;
-  return std::uniform_int_distribution<int64_t>(int64_t{1} << 32, last_run_mark - 1)(source);
+  return std::uniform_int_distribution<int64_t>(int64_t{1} << 32, OpenFile::last_mark)(source);
 }
 
 }  // namespace
@@ -71,8 +71,7 @@ bool FolderUse::mark(const std::string& folder) {
   // A folder that may be written but not read cannot be marked, nor swept by another run.
   if (!opened) return errno != ENOENT;
   opened->mark(run_);
-  while (opened->is_marked(removal_mark, removal_mark))
-    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  while (opened->has_mark(removal_mark)) std::this_thread::sleep_for(std::chrono::milliseconds(1));
   if (opened->stat().kind == FileKind::absent) return false;
   marks_.emplace(marked, std::move(opened));
   return true;
@@ -102,16 +101,27 @@ void FolderUse::sweep(const std::string& folder) {
   for (const std::string& name : disk_.names_starting(folder, temporary_prefix)) {
     const std::optional<int64_t> run =
         parse_integer(split(std::string_view(name).substr(temporary_prefix.size()), '-')[0]);
-    if (!run || *run <= removal_mark) continue;
-    if (!alive.contains(*run)) alive[*run] = is_marked_at_or_above(disk_.files(), folder, *run, *run);
+    if (!run || *run <= removal_mark || *run > OpenFile::last_mark) continue;
+    if (!alive.contains(*run))
+      alive[*run] = is_marked_at_or_above(disk_.files(), folder,
+                                          [&](const OpenFile& each) { return each.has_mark(*run); });
     // One that another user left may not be ours to remove, and does no harm.
     if (!alive[*run]) disk_.files().remove_file(join_path(folder, name));
   }
 }
 
 bool FolderUse::is_shared(const std::string& folder) const {
-  return is_marked_at_or_above(disk_.files(), folder, removal_mark + 1, run_ - 1) ||
-         is_marked_at_or_above(disk_.files(), folder, run_ + 1, last_run_mark);
+  return is_marked_at_or_above(disk_.files(), folder,
+                               [&](const OpenFile& each) { return each.has_mark_besides(run_); });
+}
+
+bool FolderUse::ignores_case(const std::string& folder) {
+  enter(folder);
+  const std::string name = temporary_name();
+  if (!disk_.files().open(join_path(folder, name + "A"), FileSystem::Open::create_new)) return false;
+  const bool found = disk_.stat(join_path(folder, name + "a")).kind == FileKind::file;
+  disk_.files().remove_file(join_path(folder, name + "A"));
+  return found;
 }
 
 bool FolderUse::remove_if_unused(const std::string& folder) {
@@ -119,9 +129,7 @@ bool FolderUse::remove_if_unused(const std::string& folder) {
   const auto opened = disk_.files().open(folder, FileSystem::Open::folder);
   if (!opened) return false;
   opened->mark(removal_mark);
-  const bool marked =
-      opened->is_marked(removal_mark + 1, run_ - 1) || opened->is_marked(run_ + 1, last_run_mark);
-  if (marked || !disk_.files().remove_empty_folder(folder)) return false;
+  if (opened->has_mark_besides(run_) || !disk_.files().remove_empty_folder(folder)) return false;
   entered_.erase(folder);
   marks_.erase(folder);
   return true;

@@ -35,6 +35,8 @@ class FolderUse {
 
   /// Whether another run may be writing in the folder.
   [[nodiscard]] bool is_shared(const std::string& folder) const;
+  /// Whether the folder takes `Hero` and `hero` for one name. It enters the folder, and tries.
+  bool ignores_case(const std::string& folder);
   /// Removes a folder that is empty and that no other run uses. Returns whether it is gone.
   bool remove_if_unused(const std::string& folder);
   /// Removes the folders that were made for outputs that never came.

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <set>
 
+#include "scanloom/base/glob.hpp"
 #include "scanloom/base/path.hpp"
 #include "scanloom/base/text.hpp"
-#include "scanloom/os/process.hpp"
 
 namespace scanloom {
 namespace {
@@ -36,9 +36,9 @@ class GlobWalk {
     const std::vector<FolderEntry> entries = search_.entries_of(folder);
     const FileStat stat = search_.disk.stat(folder);
     // A link back to a folder that we are inside holds nothing new.
-    if (!inside_.emplace(stat.device, stat.inode).second) return;
+    if (!inside_.insert(stat.identity()).second) return;
     for (const FolderEntry& entry : entries) match(prefix, entry, part);
-    inside_.erase({stat.device, stat.inode});
+    inside_.erase(stat.identity());
   }
 
   void match(const std::string& prefix, const FolderEntry& entry, size_t part) {
@@ -93,17 +93,6 @@ std::vector<Input> files_of_glob(const InputSearch& search, const std::string& g
 }
 
 }  // namespace
-
-bool matches_path_glob(std::string_view glob, std::string_view path) {
-  const std::string_view part = glob.substr(0, glob.find('/'));
-  const std::string_view name = path.substr(0, path.find('/'));
-  const auto rest = [](std::string_view whole) { return whole.substr(whole.find('/') + 1); };
-  if (part == "**")
-    return part == glob || matches_path_glob(rest(glob), path) ||
-           (name != path && matches_path_glob(glob, rest(path)));
-  if (!matches_glob(std::string(part), std::string(name)) || (part == glob) != (name == path)) return false;
-  return part == glob || matches_path_glob(rest(glob), rest(path));
-}
 
 std::string InputSearch::fixed_start(const std::string& argument) const {
   const std::string path = disk.resolved(argument);

@@ -5,9 +5,6 @@
 
 namespace scanloom {
 
-/// Whether a path matches a glob, by the rules below.
-bool matches_path_glob(std::string_view glob, std::string_view path);
-
 /// Finds the files that folders and globs stand for. In a glob, `*`, `?` and `[a-z]` match within a name, in
 /// any letter case, and `**` matches any number of folders.
 struct InputSearch {

@@ -173,8 +173,20 @@ void ItemFiles::take_back() {
 }
 
 void ItemFiles::commit() {
+  const Disk& disk = workspace_.disk();
+  std::map<std::pair<uint64_t, uint64_t>, const Output*> replaced;
+  for (const Pending& pending : pending_) {
+    if (!removals_.empty()) replaced.emplace(pending.output.stat.identity(), &pending.output);
+  }
+  // Where case is ignored, to remove `Hero` and write `hero` is to rename it.
+  std::erase_if(removals_, [&](const Output& removal) {
+    const auto same = replaced.find(disk.stat(removal.place).identity());
+    if (same == replaced.end() || !disk.is_respelling(removal.place, same->second->place)) return false;
+    disk.respell(removal.place, same->second->place);
+    return true;
+  });
   for (Pending& pending : pending_) workspace_.put_in_place(pending.output, pending.file);
-  for (const Output& removal : removals_) workspace_.disk().remove_file(removal.path);
+  for (const Output& removal : removals_) disk.remove_file(removal.path);
 }
 
 }  // namespace scanloom

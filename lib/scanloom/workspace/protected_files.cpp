@@ -1,6 +1,6 @@
 #include "scanloom/workspace/protected_files.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -19,7 +19,7 @@ void ProtectedFiles::add_input(const Observation& seen, bool replaceable) {
   Entry& entry = by_place_.try_emplace(seen.place, Entry{seen.path, use}).first->second;
   if (entry.path != seen.path) entry.other_name = seen.path;
   if (entry.path != seen.path || !replaceable) entry.use = Use::input;
-  if (seen.stat.inode != 0) by_identity_.try_emplace({seen.stat.device, seen.stat.inode}, entry);
+  if (seen.stat.inode != 0) by_identity_.try_emplace(seen.stat.identity(), entry);
 }
 
 void ProtectedFiles::add_outputs(const Trace& trace) {
@@ -40,7 +40,7 @@ std::optional<Error> ProtectedFiles::objection(const Output& output) const {
   const auto placed = by_place_.find(output.place);
   const Entry* entry = placed == by_place_.end() ? nullptr : &placed->second;
   if (entry == nullptr && output.role == Output::Role::own) {
-    const auto same = by_identity_.find({output.stat.device, output.stat.inode});
+    const auto same = by_identity_.find(output.stat.identity());
     if (same != by_identity_.end()) entry = &same->second;
   }
   if (entry == nullptr) {

@@ -47,6 +47,7 @@ StagedFile::StagedFile(const Disk& disk, std::string path)
       path_(std::move(path)),
       replaced_(disk.locate(path_)),
       target_(disk.system_path(disk.canonical(replaced_.place))) {
+  if (!disk.files().allows_name(path_)) throw system_error(path_, "write it");
   if (replaced_.stat.kind == FileKind::folder) throw Error("cannot write it: it is a folder").in(path_);
   if (replaced_.stat.kind == FileKind::other)
     throw Error("cannot write it: it is not a regular file").in(path_);

@@ -84,7 +84,7 @@ std::vector<FolderEntry> Workspace::entries(Observation& seen) const {
   if (order_ == nullptr) return found;
 
   std::vector<FolderEntry> shown;
-  std::string place = seen.place == "/" ? "/" : seen.place + "/";
+  std::string place = with_slash(seen.place);
   const size_t name_at = place.size();
   for (FolderEntry& entry : found) {
     if (order_->unlists(seen.place, place.replace(name_at, std::string::npos, entry.name))) continue;

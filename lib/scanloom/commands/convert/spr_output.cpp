@@ -1,6 +1,6 @@
 #include "scanloom/commands/convert/spr_output.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "scanloom/commands/diff/compare_pair.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

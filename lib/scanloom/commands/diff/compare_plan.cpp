@@ -1,16 +1,16 @@
 #include "scanloom/commands/diff/compare_plan.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
 
+#include "scanloom/base/glob.hpp"
 #include "scanloom/base/path.hpp"
 #include "scanloom/base/text.hpp"
 #include "scanloom/commands/diff/report_images.hpp"
 #include "scanloom/formats/report/comparison_json.hpp"
 #include "scanloom/formats/report/comparison_junit.hpp"
-#include "scanloom/workspace/input_search.hpp"
 
 namespace scanloom {
 namespace {

@@ -2,7 +2,7 @@
 // known, so the second has one item for each CRC: it names the records and previews in input order, whatever
 // the number of threads, and writes the heightmaps' JSON.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

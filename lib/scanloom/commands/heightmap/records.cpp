@@ -1,6 +1,6 @@
 #include "scanloom/commands/heightmap/records.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scanloom/base/path.hpp"
 #include "scanloom/base/text.hpp"

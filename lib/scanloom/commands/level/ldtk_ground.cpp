@@ -1,6 +1,6 @@
 #include "scanloom/commands/level/ldtk_ground.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "scanloom/commands/level/level_assets.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "scanloom/commands/level/terrain_inputs.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "scanloom/commands/map/map_outputs.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

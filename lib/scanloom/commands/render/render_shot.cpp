@@ -1,6 +1,6 @@
 #include "scanloom/commands/render/render_shot.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scanloom/base/limits.hpp"
 #include "scanloom/base/path.hpp"

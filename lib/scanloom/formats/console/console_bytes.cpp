@@ -1,6 +1,6 @@
 #include "scanloom/formats/console/console_bytes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scanloom/base/byte_io.hpp"
 #include "scanloom/base/text.hpp"

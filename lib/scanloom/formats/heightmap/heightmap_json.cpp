@@ -1,6 +1,6 @@
 #include "scanloom/formats/heightmap/heightmap_json.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <limits>
 

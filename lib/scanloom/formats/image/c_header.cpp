@@ -1,6 +1,6 @@
 #include "scanloom/formats/image/c_header.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <iterator>
 

@@ -1,6 +1,6 @@
 #include "scanloom/formats/image/image_formats.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

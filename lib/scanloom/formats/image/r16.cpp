@@ -1,6 +1,6 @@
 #include "scanloom/formats/image/r16.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <cstdlib>

@@ -1,6 +1,6 @@
 #include "scanloom/formats/image/spr.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scanloom/base/byte_io.hpp"
 #include "scanloom/formats/image/common/image_checks.hpp"

@@ -1,6 +1,6 @@
 #include "scanloom/formats/image/tga.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

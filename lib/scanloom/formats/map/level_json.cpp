@@ -1,6 +1,6 @@
 #include "scanloom/formats/map/level_json.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <climits>

@@ -1,6 +1,6 @@
 #include "scanloom/formats/map/terrain_json.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -6,7 +6,7 @@
 
 #include "scanloom/formats/palette/palette_binary.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

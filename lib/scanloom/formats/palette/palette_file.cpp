@@ -1,6 +1,6 @@
 #include "scanloom/formats/palette/palette_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -7,7 +7,7 @@
 
 #include "scanloom/formats/palette/palette_text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

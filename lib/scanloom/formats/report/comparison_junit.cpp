@@ -1,6 +1,6 @@
 #include "scanloom/formats/report/comparison_junit.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "scanloom/formats/report/source_record.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <vector>

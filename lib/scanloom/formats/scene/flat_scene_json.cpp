@@ -1,6 +1,6 @@
 #include "scanloom/formats/scene/flat_scene_json.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

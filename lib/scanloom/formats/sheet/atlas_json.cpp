@@ -1,6 +1,6 @@
 #include "scanloom/formats/sheet/atlas_json.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scanloom/base/json_field.hpp"
 #include "scanloom/base/limits.hpp"

@@ -1,6 +1,6 @@
 #include "scanloom/formats/sheet/frame_tags_json.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

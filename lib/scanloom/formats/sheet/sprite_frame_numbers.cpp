@@ -1,6 +1,6 @@
 #include "scanloom/formats/sheet/sprite_frame_numbers.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

@@ -1,6 +1,6 @@
 #include "scanloom/model/heightmap/heightmap.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <unordered_set>
 

@@ -1,6 +1,6 @@
 #include "scanloom/model/map/ldtk.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

@@ -1,6 +1,6 @@
 #include "scanloom/model/map/map_paths.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

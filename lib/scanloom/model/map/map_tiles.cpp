@@ -1,6 +1,6 @@
 #include "scanloom/model/map/map_tiles.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "scanloom/ops/compare/judge.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

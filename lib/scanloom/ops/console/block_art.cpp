@@ -1,6 +1,6 @@
 #include "scanloom/ops/console/block_art.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <mutex>

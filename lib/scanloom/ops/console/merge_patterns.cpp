@@ -7,7 +7,7 @@
 #include <queue>
 #include <utility>
 
-#include "scanloom/base/vector_kernel.hpp"
+#include "scanloom/base/platform.hpp"
 
 namespace scanloom {
 namespace {

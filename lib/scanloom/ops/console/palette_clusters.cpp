@@ -4,8 +4,8 @@
 #include <array>
 #include <limits>
 
+#include "scanloom/base/platform.hpp"
 #include "scanloom/base/random.hpp"
-#include "scanloom/base/vector_kernel.hpp"
 #include "scanloom/ops/palette/color_search.hpp"
 
 namespace scanloom {

@@ -1,6 +1,6 @@
 #include "scanloom/ops/console/sub_palettes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

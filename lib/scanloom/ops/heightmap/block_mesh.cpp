@@ -3,7 +3,7 @@
 
 #include "scanloom/ops/heightmap/block_mesh.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

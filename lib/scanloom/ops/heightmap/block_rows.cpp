@@ -4,7 +4,7 @@
 #include <bit>
 #include <cstring>
 
-#include "scanloom/base/vector_kernel.hpp"
+#include "scanloom/base/platform.hpp"
 
 namespace scanloom {
 namespace {

@@ -1,6 +1,6 @@
 #include "scanloom/ops/ldtk/auto_rules.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

@@ -1,6 +1,6 @@
 #include "scanloom/ops/level/build_level.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

@@ -1,6 +1,6 @@
 #include "scanloom/ops/level/ground_art.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

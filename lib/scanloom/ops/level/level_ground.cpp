@@ -1,6 +1,6 @@
 #include "scanloom/ops/level/level_ground.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 // Objects at random: by density or by count, and at a distance from each other.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

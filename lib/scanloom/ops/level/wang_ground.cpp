@@ -1,6 +1,6 @@
 // A level's ground from the artist's own Wang set.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

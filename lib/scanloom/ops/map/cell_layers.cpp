@@ -1,6 +1,6 @@
 #include "scanloom/ops/map/cell_layers.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "scanloom/ops/palette/color_key.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "scanloom/base/vector_kernel.hpp"
+#include "scanloom/base/platform.hpp"
 
 namespace scanloom {
 namespace {

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "scanloom/base/platform.hpp"
+
 namespace scanloom {
 namespace {
 
@@ -47,7 +49,7 @@ NearestEntry::NearestEntry(const Palette& palette, const SlotSet& usable)
 inline uint8_t NearestEntry::best_in_list(uint64_t list, int count, Rgba color) const {
   const uint64_t pixel = spread_channels(color.r, color.g, color.b);
   int64_t lowest = INT64_MAX;
-#pragma GCC unroll 8
+  SCANLOOM_UNROLL
   for (int i = 0; i < count; ++i) {
     const auto index = static_cast<uint8_t>(list >> (8 * i));
     const auto scaled_dot = static_cast<int64_t>(pixel * spread_[index] >> 31 & 0xFFFFF << 9);

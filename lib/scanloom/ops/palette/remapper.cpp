@@ -1,6 +1,6 @@
 #include "scanloom/ops/palette/remapper.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "scanloom/ops/palette/shared_palette.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

@@ -1,6 +1,6 @@
 #include "scanloom/ops/palette/six_bit_merge.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scanloom/base/limits.hpp"
 #include "scanloom/model/color_depth.hpp"

@@ -1,6 +1,6 @@
 #include "scanloom/ops/sheet/choose_frames.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scanloom/base/error.hpp"
 #include "scanloom/base/text.hpp"

@@ -1,6 +1,6 @@
 #include "scanloom/ops/sheet/cut.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "scanloom/ops/sheet/read_template.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

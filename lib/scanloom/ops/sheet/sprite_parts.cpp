@@ -1,6 +1,6 @@
 #include "scanloom/ops/sheet/sprite_parts.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "scanloom/ops/terrain/drawn_sheets.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scanloom/base/error.hpp"
 #include "scanloom/base/limits.hpp"

@@ -3,7 +3,7 @@
 
 #include "scanloom/ops/terrain/fringe.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

@@ -1,6 +1,6 @@
 #include "scanloom/ops/terrain/terrain_tilesets.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "scanloom/project/check/provenance.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -3,7 +3,7 @@
 #include <bit>
 #include <cstring>
 
-#include "scanloom/base/vector_kernel.hpp"
+#include "scanloom/base/platform.hpp"
 
 namespace scanloom {
 namespace {
@@ -11,7 +11,12 @@ namespace {
 static_assert(std::endian::native == std::endian::little, "alpha is taken from a pixel word's top byte");
 
 /// A pixel as one word, which the compiler spreads over vector lanes.
+#ifdef __GNUC__
 using PixelWord [[gnu::may_alias, gnu::aligned(1)]] = uint32_t;
+#else
+// MSVC assumes neither alignment nor that types keep apart.
+using PixelWord = uint32_t;
+#endif
 
 /// Divides both 16-bit halves by 255, to the nearest.
 inline uint32_t halves_over_255(uint32_t halves) {
@@ -34,7 +39,7 @@ inline uint32_t word_over(uint32_t source, uint32_t target, uint32_t opacity) {
 
 /// Sets each target pixel to `combine(source, target)`.
 template <typename Combine>
-[[gnu::always_inline]] inline void combine_words(const BlockPair blocks, Combine combine) {
+SCANLOOM_INLINE void combine_words(const BlockPair blocks, Combine combine) {
   constexpr int lanes = 8;
   for (int y = 0; y < blocks.size.h; ++y) {
     const auto* source = reinterpret_cast<const PixelWord*>(blocks.source + y * blocks.source_stride);

@@ -1,6 +1,6 @@
 // Says which items show in the changed pixels of a picture, by looking down through them from the top.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -1,6 +1,6 @@
 #include "scanloom/render/flat/flat_view.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

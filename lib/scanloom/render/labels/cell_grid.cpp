@@ -1,6 +1,6 @@
 #include "scanloom/render/labels/cell_grid.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

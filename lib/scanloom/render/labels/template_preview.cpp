@@ -1,6 +1,6 @@
 #include "scanloom/render/labels/template_preview.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace scanloom {
 namespace {

@@ -1,6 +1,6 @@
 #include "scanloom/render/map/map_choice.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

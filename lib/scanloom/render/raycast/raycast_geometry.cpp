@@ -2,7 +2,7 @@
 
 #include "scanloom/render/raycast/raycast_geometry.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

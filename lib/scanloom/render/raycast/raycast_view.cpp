@@ -1,6 +1,6 @@
 #include "scanloom/render/raycast/raycast_view.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cmath>

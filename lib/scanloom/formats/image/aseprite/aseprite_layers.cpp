@@ -1,6 +1,6 @@
 #include "scanloom/formats/image/aseprite/aseprite_layers.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

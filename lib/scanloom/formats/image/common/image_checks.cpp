@@ -1,6 +1,6 @@
 #include "scanloom/formats/image/common/image_checks.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "scanloom/formats/image/common/raw_pixels.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

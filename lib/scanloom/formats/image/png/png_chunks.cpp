@@ -1,6 +1,6 @@
 #include "scanloom/formats/image/png/png_chunks.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,41 +1,20 @@
 #include "scanloom/formats/image/png/png_filter.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cstring>
 
 #include "scanloom/base/error.hpp"
-#include "scanloom/base/vector_kernel.hpp"
+#include "scanloom/base/platform.hpp"
 
 namespace scanloom {
 namespace {
 
-/// One pixel, with a lane for each byte. Undoing a filter needs the pixel before, so no more can go at once.
-using PixelLanes = int16_t __attribute__((vector_size(16)));
-using LaneBytes = uint8_t __attribute__((vector_size(16)));
-using LaneWords = uint64_t __attribute__((vector_size(16)));
-
-template <size_t count>
-[[gnu::always_inline]] inline PixelLanes load_lanes(const uint8_t* bytes) {
-  uint64_t word = 0;
-  std::memcpy(&word, bytes, count);
-  return PixelLanes(__builtin_shufflevector(LaneBytes(LaneWords{word, 0}), LaneBytes{}, 0, 16, 1, 17, 2, 18,
-                                            3, 19, 4, 20, 5, 21, 6, 22, 7, 23));
-}
-
-template <size_t count>
-[[gnu::always_inline]] inline void store_lanes(PixelLanes lanes, uint8_t* bytes) {
-  const auto low = LaneBytes(lanes);
-  const uint64_t word =
-      LaneWords(__builtin_shufflevector(low, low, 0, 2, 4, 6, 8, 10, 12, 14, 0, 2, 4, 6, 8, 10, 12, 14))[0];
-  std::memcpy(bytes, &word, count);
-}
-
 /// The guess of a filter, for numbers or lanes of them. Paeth's is whichever neighbour is nearest to
 /// left + up - corner: ordering the first two leaves a single value to compare with both.
 template <PngFilter filter, typename T>
-[[gnu::always_inline]] inline T filter_guess(T left, T up, T corner) {
+SCANLOOM_INLINE T filter_guess(T left, T up, T corner) {
   if constexpr (filter == PngFilter::sub) return left;
   if constexpr (filter == PngFilter::up) return up;
   if constexpr (filter == PngFilter::average) return (left + up) >> 1;
@@ -54,7 +33,7 @@ struct FilterRows {
 };
 
 template <PngFilter filter>
-[[gnu::always_inline]] inline void apply_filter(FilterRows rows, size_t step) {
+SCANLOOM_INLINE void apply_filter(FilterRows rows, size_t step) {
   for (size_t i = 0; i < step; ++i)
     rows.out[i] = rows.in[i] - filter_guess<filter, int16_t>(0, rows.above[i], 0);
   for (size_t i = step; i < rows.size; ++i) {
@@ -63,15 +42,37 @@ template <PngFilter filter>
   }
 }
 
+#ifdef SCANLOOM_GNU_EXTENSIONS
+/// One pixel, with a lane for each byte. Undoing a filter needs the pixel before, so no more can go at once.
+using PixelLanes = int16_t __attribute__((vector_size(16)));
+using LaneBytes = uint8_t __attribute__((vector_size(16)));
+using LaneWords = uint64_t __attribute__((vector_size(16)));
+
+template <size_t count>
+SCANLOOM_INLINE PixelLanes load_lanes(const uint8_t* bytes) {
+  uint64_t word = 0;
+  std::memcpy(&word, bytes, count);
+  return PixelLanes(__builtin_shufflevector(LaneBytes(LaneWords{word, 0}), LaneBytes{}, 0, 16, 1, 17, 2, 18,
+                                            3, 19, 4, 20, 5, 21, 6, 22, 7, 23));
+}
+
+template <size_t count>
+SCANLOOM_INLINE void store_lanes(PixelLanes lanes, uint8_t* bytes) {
+  const auto low = LaneBytes(lanes);
+  const uint64_t word =
+      LaneWords(__builtin_shufflevector(low, low, 0, 2, 4, 6, 8, 10, 12, 14, 0, 2, 4, 6, 8, 10, 12, 14))[0];
+  std::memcpy(bytes, &word, count);
+}
+
 /// The pixels to the left of those to undo: first in the row above, then in each of `height` rows.
 template <size_t height>
 using LeftLanes = std::array<PixelLanes, height + 1>;
 
 /// Moves `count` bytes, which may run into the next pixel, because 4 and 8 are quicker than 3 and 6.
 template <PngFilter filter, size_t count, size_t height>
-[[gnu::always_inline]] inline void undo_column(FilterRows rows, size_t at, LeftLanes<height>& left) {
+SCANLOOM_INLINE void undo_column(FilterRows rows, size_t at, LeftLanes<height>& left) {
   PixelLanes up = load_lanes<count>(rows.above + at);
-#pragma GCC unroll 2
+  SCANLOOM_UNROLL
   for (size_t y = 0; y < height; ++y) {
     const PixelLanes residue = load_lanes<count>(rows.in + y * (rows.size + 1) + at);
     // Adding as bytes wraps them, and leaves the high half of each lane 0.
@@ -85,7 +86,7 @@ template <PngFilter filter, size_t count, size_t height>
 }
 
 template <PngFilter filter, size_t step, size_t height>
-[[gnu::always_inline]] inline void undo_pixels(FilterRows rows) {
+SCANLOOM_INLINE void undo_pixels(FilterRows rows) {
   constexpr size_t quick_count = step % 3 == 0 ? step / 3 * 4 : step;
   LeftLanes<height> left{};
   size_t at = 0;
@@ -94,7 +95,7 @@ template <PngFilter filter, size_t step, size_t height>
 }
 
 template <PngFilter filter, size_t height = 1>
-[[gnu::always_inline]] inline void undo_filter(FilterRows rows, size_t step) {
+SCANLOOM_INLINE void undo_filter(FilterRows rows, size_t step) {
   if (step == 1) undo_pixels<filter, 1, height>(rows);
   if (step == 2) undo_pixels<filter, 2, height>(rows);
   if (step == 3) undo_pixels<filter, 3, height>(rows);
@@ -102,6 +103,19 @@ template <PngFilter filter, size_t height = 1>
   if (step == 6) undo_pixels<filter, 6, height>(rows);
   if (step == 8) undo_pixels<filter, 8, height>(rows);
 }
+#else
+template <PngFilter filter, size_t height = 1>
+void undo_filter(FilterRows rows, size_t step) {
+  for (size_t y = 0; y < height; ++y) {
+    const uint8_t* const in = rows.in + y * (rows.size + 1);
+    uint8_t* const out = rows.out + y * rows.size;
+    const uint8_t* const above = y == 0 ? rows.above : out - rows.size;
+    for (size_t i = 0; i < step; ++i) out[i] = in[i] + filter_guess<filter, int>(0, above[i], 0);
+    for (size_t i = step; i < rows.size; ++i)
+      out[i] = in[i] + filter_guess<filter, int>(out[i - step], above[i], above[i - step]);
+  }
+}
+#endif
 
 SCANLOOM_VECTOR_KERNEL void filter_kernel(PngFilter filter, FilterRows rows, size_t step) {
   if (filter == PngFilter::none) std::memcpy(rows.out, rows.in, rows.size);

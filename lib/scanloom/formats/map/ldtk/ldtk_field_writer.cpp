@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "scanloom/base/faults.hpp"
+#include "scanloom/base/path.hpp"
 #include "scanloom/base/text.hpp"
 #include "scanloom/formats/map/ldtk/ldtk_reader.hpp"
 #include "scanloom/model/json_values.hpp"
@@ -224,7 +225,7 @@ void LdtkFieldWriter::warn_of_lack(size_t field, const Json& value, const LdtkTa
   const auto* const items = value.get_if<Json::Array>();
   for (const Json& item : items != nullptr ? *items : Json::Array{value}) {
     const auto* const path = rules_[field].type == "FilePath" ? item.get_if<std::string>() : nullptr;
-    if (path != nullptr && (path->starts_with('/') || !targets.has_file(*path)))
+    if (path != nullptr && (is_absolute(*path) || !targets.has_file(*path)))
       warn(fmt::format("is \"{}\", which is no path from the project's folder to a file", *path));
   }
   if (items == nullptr) return;

@@ -1,6 +1,6 @@
 // One level: its layers, tiles, entities and fields.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

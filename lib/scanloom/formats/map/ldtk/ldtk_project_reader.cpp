@@ -1,6 +1,6 @@
 // A project's definitions, and the places of its levels.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

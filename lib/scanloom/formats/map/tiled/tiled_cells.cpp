@@ -2,7 +2,7 @@
 // The ids are <tile gid> elements, CSV, a JSON array, or base64 of little-endian 32-bit words, which may be
 // compressed with zlib, gzip or zstd.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <zstd.h>
 #include <zstd_errors.h>
 

@@ -1,6 +1,6 @@
 #include "scanloom/formats/map/tiled/tiled_dialect.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

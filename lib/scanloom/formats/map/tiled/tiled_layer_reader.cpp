@@ -1,6 +1,6 @@
 // The layers and objects of Tiled's maps, which tiles and templates have too.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

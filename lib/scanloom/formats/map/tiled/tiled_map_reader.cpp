@@ -1,7 +1,7 @@
 // TMX and TMJ maps and object templates, as Tiled's manual gives them in "TMX Map Format" and "JSON Map
 // Format". Tiled adds attributes with every release, so unknown ones are kept as they are.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,7 +1,7 @@
 // TSX and TSJ, and the same inside a map. A tileset has one image that is cut by tilewidth, tileheight,
 // margin and spacing, or an image for each of its tiles.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

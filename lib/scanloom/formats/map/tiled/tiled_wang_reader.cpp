@@ -1,6 +1,6 @@
 // A tileset's Wang sets: named colours, and for each tile the colour at its 4 sides and 4 corners.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

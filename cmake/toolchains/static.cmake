@@ -1,0 +1,7 @@
+# Links statically, with the libraries that scripts/libraries gathered for SCANLOOM_TARGET and no others.
+cmake_path(SET CMAKE_FIND_ROOT_PATH NORMALIZE ${CMAKE_CURRENT_LIST_DIR}/../../build-${SCANLOOM_TARGET}/libraries)
+set(CMAKE_PREFIX_PATH ${CMAKE_FIND_ROOT_PATH})
+set(CMAKE_FIND_ROOT_PATH_MODE_INCLUDE ONLY)
+set(CMAKE_FIND_ROOT_PATH_MODE_LIBRARY ONLY)
+set(CMAKE_FIND_ROOT_PATH_MODE_PACKAGE ONLY)
+set(CMAKE_EXE_LINKER_FLAGS_INIT "-static -s")

@@ -14,7 +14,7 @@ endforeach()
 install(TARGETS scanloom_cli RUNTIME DESTINATION bin COMPONENT archive EXCLUDE_FROM_ALL)
 install(FILES LICENSE README.md DESTINATION . COMPONENT archive EXCLUDE_FROM_ALL)
 install(DIRECTORY docs samples schemas DESTINATION . COMPONENT archive EXCLUDE_FROM_ALL
-        REGEX "samples/(build|out)$" EXCLUDE)
+        REGEX "samples/(build|out|tools|bazel-.*)$" EXCLUDE)
 
 if(WIN32)
   set(packing cf ../${name}.zip --format=zip)

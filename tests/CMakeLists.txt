@@ -34,16 +34,33 @@ file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit_tests ${unit_sources})
 scanloom_compile_options(unit_tests)
 # Optimising the tests' own code costs more time than it saves.
-target_compile_options(unit_tests PRIVATE -O0)
+target_compile_options(unit_tests PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
 target_compile_definitions(unit_tests PRIVATE SCANLOOM_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(unit_tests PRIVATE fuzz_targets GTest::gmock GTest::gtest_main)
 add_test(NAME unit COMMAND unit_tests --gtest_brief=1)
 
+# The sample's own check, which needs no Python.
+add_test(NAME sample_copy COMMAND ${CMAKE_COMMAND} -E copy_directory ${PROJECT_SOURCE_DIR}/samples sample)
+add_test(NAME sample COMMAND scanloom_cli check sample --strict)
+set_tests_properties(sample_copy PROPERTIES FIXTURES_SETUP sample)
+set_tests_properties(sample PROPERTIES FIXTURES_REQUIRED sample)
+
+set(program $<TARGET_FILE:scanloom_cli>)
+if(CMAKE_CROSSCOMPILING_EMULATOR)
+  file(GENERATE OUTPUT emulated/scanloom CONTENT "#!/bin/sh\nexec ${CMAKE_CROSSCOMPILING_EMULATOR} '${program}' \"$@\"\n"
+       FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
+  set(program ${CMAKE_CURRENT_BINARY_DIR}/emulated/scanloom)
+endif()
+set(environment SCANLOOM=${program} SCANLOOM_SANITIZE=${SCANLOOM_SANITIZE} SCANLOOM_EMULATOR=${CMAKE_CROSSCOMPILING_EMULATOR})
+
 file(GLOB command_tests CONFIGURE_DEPENDS commands/test_*.py)
+if(SCANLOOM_TARGET STREQUAL linux-x64)
+  list(APPEND command_tests ${CMAKE_CURRENT_SOURCE_DIR}/portability/test_bazel.py)
+endif()
 foreach(script IN LISTS command_tests)
   cmake_path(GET script STEM name)
   add_test(NAME ${name} COMMAND ${SCANLOOM_PYTHON} -B -m pytest -q -p no:cacheprovider ${script})
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT "SCANLOOM=$<TARGET_FILE:scanloom_cli>;SCANLOOM_SANITIZE=${SCANLOOM_SANITIZE}")
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}")
 endforeach()
 # The longest start first, so that none is left running alone.
 set_tests_properties(test_tiles test_build_model test_samples PROPERTIES COST 100)

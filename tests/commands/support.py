@@ -6,10 +6,16 @@ import subprocess
 from pathlib import Path
 
 import numpy as np
+import pytest
 from PIL import Image
 
 ROOT = Path(__file__).resolve().parents[2]
 BINARY = Path(os.environ.get("SCANLOOM", ROOT / "build/bin/scanloom")).absolute()
+# BINARY is then a script that runs the program under Wine or qemu.
+EMULATOR = os.environ.get("SCANLOOM_EMULATOR", "")
+WINDOWS = EMULATOR == "wine"
+needs_posix = pytest.mark.skipif(WINDOWS, reason="it needs POSIX names, signals or limits")
+needs_no_emulator = pytest.mark.skipif(bool(EMULATOR), reason="it would measure the emulator")
 
 
 def scanloom(*arguments, status=0, **options):

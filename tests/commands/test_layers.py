@@ -29,11 +29,11 @@ def test_includes_point_down():
 
 
 def test_system_headers_are_for_os_alone():
-    libraries = r"fmt/|isa-l/|CLI/|gmock/|stb_|nlohmann/|gif_lib|libdeflate|zlib|zstd|xxhash|pugixml"
+    libraries = r"fmt/|igzip_lib|crc\.h|CLI/|gmock/|stb_|nlohmann/|gif_lib|libdeflate|zlib|zstd|xxhash|pugixml"
     system = rf"(?m)^#include <(?!{libraries})([\w/]+\.h|csignal|fstream)>"
     assert offenders(system) != [] and offenders(system, ["os"]) == []
     assert [path.name for path in (ROOT / "tools").glob("*.?pp") if re.search(system, path.read_text())] == []
-    assert offenders(r"\bfopen\(|#include <filesystem>", ["os"]) == ["base/path.cpp"]
+    assert offenders(r"\bfopen\(|#include <filesystem>", ["os"]) == []
 
 
 def test_commands_and_loaders_reach_files_through_the_workspace():

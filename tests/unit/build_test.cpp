@@ -117,6 +117,34 @@ TEST(Build, WritesThroughNoLinkOntoASource) {
   EXPECT_EQ(game.files.tree("art"), before);
 }
 
+TEST(Build, RenamesOutputsAndGoldensWhereCaseIsIgnored) {
+  Game game;
+  game.files.ignore_case();
+  game.draw("art/Cast/Hero.png", test_blue);
+  game.build(".", true);
+  game.files.rename("art/Cast/Hero.png", "art/Cast/hero.png");
+  game.files.rename("art/Cast", "art/cast");
+  const Built built = game.build(".", true);
+  EXPECT_EQ(built.errors, "");
+  EXPECT_THAT(built.removed, IsEmpty());
+  for (const char* folder : {"build/tga", "golden/tga"})
+    EXPECT_THAT(game.files.tree(folder), ElementsAre(Key("a.tga"), Key("b.tga"), Key("cast/hero.tga")));
+  EXPECT_THAT(std::string(as_text(game.files.tree("/engine").at("sheet.json"))), HasSubstr("cast/hero"));
+  EXPECT_THAT(game.build().rebuilt, IsEmpty());
+}
+
+TEST(Build, FindsOutputsThatDifferInCaseAloneWhereThatIsIgnored) {
+  for (const bool ignored : {false, true}) {
+    Game game;
+    if (ignored) game.files.ignore_case();
+    game.files.put("scanloom.json",
+                   R"({"steps": [{"tool": "convert", "inputs": "art/a.png", "output": "$out/Hero.tga"},
+                                                   {"tool": "convert", "inputs": "art/b.png", "output": "$out/hero.tga"}]})");
+    for (int build = 0; build < 3; ++build)
+      EXPECT_EQ(game.build().errors.find("ignores letter case") != std::string::npos, ignored) << build;
+  }
+}
+
 TEST(Build, FollowsAProjectThatMoved) {
   Game game;
   game.build();

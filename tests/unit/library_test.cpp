@@ -7,6 +7,7 @@
 #include "scanloom/base/version.hpp"
 #include "scanloom/gtest.hpp"
 #include "scanloom/render.hpp"
+#include "unit/scratch_folder.hpp"
 #include "unit/support.hpp"
 
 namespace scanloom {
@@ -16,20 +17,19 @@ using testing::AllOf;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-/// Each test runs in an empty folder.
-class Library : public testing::Test {
- protected:
-  void SetUp() override {
-    folder_ = testing::TempDir() + "scanloom-XXXXXX";
-    ASSERT_NE(mkdtemp(folder_.data()), nullptr);
-    std::filesystem::current_path(folder_);
-    unsetenv("SCANLOOM_UPDATE");
-    unsetenv("SCANLOOM_FAILURES");
-  }
+void set_variable(const char* name, const char* value) {
+#ifdef _WIN32
+  _putenv_s(name, value);
+#else
+  static_cast<void>(*value == 0 ? unsetenv(name) : setenv(name, value, 1));
+#endif
+}
 
-  void TearDown() override {
-    std::filesystem::current_path(before_);
-    std::filesystem::remove_all(folder_);
+class Library : public InScratchFolder {
+ protected:
+  Library() {
+    set_variable("SCANLOOM_UPDATE", "");
+    set_variable("SCANLOOM_FAILURES", "");
   }
 
   static void put(const std::string& path, const std::string& content) {
@@ -38,10 +38,6 @@ class Library : public testing::Test {
 
   const Image pair = rgba_image({2, 1}, {test_red, test_green});
   const Image other = rgba_image({2, 1}, {test_red, {0, 252, 0}});
-
- private:
-  std::filesystem::path before_ = std::filesystem::current_path();
-  std::string folder_;
 };
 
 TEST_F(Library, APngReadsBackWithItsIndicesAndPalette) {
@@ -193,10 +189,10 @@ static_assert(can_be_negated<int> && !can_be_negated<GoldenMatcher>);
 
 TEST_F(Library, TheMatcherFollowsTheEnvironment) {
   EXPECT_FALSE(testing::Value(pair, MatchesGolden("a.png")));
-  setenv("SCANLOOM_UPDATE", "1", 1);
+  set_variable("SCANLOOM_UPDATE", "1");
   EXPECT_THAT(pair, MatchesGolden("a.png"));
-  setenv("SCANLOOM_UPDATE", "0", 1);
-  setenv("SCANLOOM_FAILURES", "seen", 1);
+  set_variable("SCANLOOM_UPDATE", "0");
+  set_variable("SCANLOOM_FAILURES", "seen");
   testing::StringMatchResultListener said;
   EXPECT_FALSE(testing::ExplainMatchResult(MatchesGolden("a.png"), other, &said));
   EXPECT_THAT(said.str(), AllOf(HasSubstr("1 pixel differs at (1,0)"), HasSubstr("seen/a.actual.png")));

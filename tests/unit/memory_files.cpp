@@ -91,7 +91,10 @@ std::string MemoryFiles::real(const std::string& path, bool follow_last) const {
   std::string place = path.starts_with('/') ? "/" : "/game";
   const std::vector<std::string_view> parts = split(path, '/');
   for (const std::string_view& part : parts) {
-    const std::string next = part == ".." ? parent_folder(place) : join_path(place, part);
+    std::string next = part == ".." ? parent_folder(place) : join_path(place, part);
+    for (auto other = nodes_.begin(); ignores_case_ && other != nodes_.end(); ++other) {
+      if (equal_ignoring_case(other->first, next)) next = other->first;
+    }
     const std::shared_ptr<Node> node = find(next);
     const bool follow = node && node->target && (follow_last || &part != &parts.back());
     place = follow ? real(join_path(place, *node->target), true) : next;
@@ -222,7 +225,8 @@ bool MemoryFiles::remove_file(const std::string& path) {
 bool MemoryFiles::rename(const std::string& from, const std::string& to) {
   const std::lock_guard guard(mutex_);
   const std::string old_place = real(from, false);
-  const std::string new_place = real(to, false);
+  const std::string new_place =
+      real(to, false) != old_place ? real(to, false) : join_path(parent_folder(old_place), file_name(to));
   if (!find(old_place) || !may_change()) return false;
   for (const auto& [place, node] : std::map(nodes_)) {
     if (!is_at_or_under(place, old_place)) continue;

@@ -20,6 +20,8 @@ class MemoryFiles : public FileSystem {
   /// Every file below a folder, by relative path, but for the build's state and lock.
   [[nodiscard]] std::map<std::string, Bytes> tree(const std::string& folder) const;
 
+  /// From now on `Hero` finds `hero`, and a file that is replaced keeps its spelling.
+  void ignore_case() { ignores_case_ = true; }
   /// After this many more changes every further one fails, as on a full disk or after a kill. Negative for
   /// never.
   void fail_after(int changes) { changes_left_ = changes; }
@@ -64,6 +66,7 @@ class MemoryFiles : public FileSystem {
   mutable int64_t clock_ = 1;
   uint64_t inodes_ = 0;
   int changes_left_ = -1;
+  bool ignores_case_ = false;
 };
 
 }  // namespace scanloom

@@ -1,7 +1,7 @@
 #include "scanloom/base/hash.hpp"
 
+#include <crc.h>
 #include <fmt/format.h>
-#include <isa-l/crc.h>
 #include <xxhash.h>
 
 namespace scanloom {

@@ -17,9 +17,11 @@
 
 #ifdef SCANLOOM_GNU_EXTENSIONS
 #define SCANLOOM_INLINE [[gnu::always_inline]] inline
+#define SCANLOOM_NOINLINE [[gnu::noinline]]
 #define SCANLOOM_UNROLL _Pragma("GCC unroll 8")
 #else
 #define SCANLOOM_INLINE inline
+#define SCANLOOM_NOINLINE
 #define SCANLOOM_UNROLL
 #endif
 

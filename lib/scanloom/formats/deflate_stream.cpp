@@ -1,13 +1,15 @@
 #include "scanloom/formats/deflate_stream.hpp"
 
-#include <isa-l/igzip_lib.h>
+#include <igzip_lib.h>
 #include <zlib.h>
 
 #include <algorithm>
 #include <array>
+#include <csetjmp>
 #include <mutex>
 
 #include "scanloom/base/error.hpp"
+#include "scanloom/base/platform.hpp"
 
 namespace scanloom {
 namespace {
@@ -39,6 +41,30 @@ class SpareDeflateMemory {
   std::mutex mutex_;
   std::vector<std::unique_ptr<DeflateMemory>> spare_;
 };
+
+/// Windows has a function preserve xmm6 to xmm15, but ISA-L 2.30 saves them overlapping and so spoils what
+/// its caller kept there.
+SCANLOOM_NOINLINE int deflate_keeping_registers(isal_zstream& stream) {
+#if defined(_MSC_VER)
+  // longjmp restores them.
+  std::jmp_buf registers;
+  volatile int status = 0;
+  if (setjmp(registers) == 0) {
+    status = isal_deflate(&stream);
+    std::longjmp(registers, 1);
+  }
+  return status;
+#elif defined(_WIN32) && defined(__x86_64__)
+  const int status = isal_deflate(&stream);
+  // This has the compiler save them itself.
+  asm volatile("" ::
+                   : "xmm6", "xmm7", "xmm8", "xmm9", "xmm10", "xmm11", "xmm12", "xmm13", "xmm14", "xmm15",
+                     "memory");
+  return status;
+#else
+  return isal_deflate(&stream);
+#endif
+}
 
 }  // namespace
 
@@ -94,7 +120,7 @@ DeflatedPiece deflate_piece(ByteView bytes, bool last) {
   stream.avail_in = static_cast<uint32_t>(bytes.size() - 1);
   stream.next_out = std::ranges::copy(opening, packed.get()).out;
   stream.avail_out = static_cast<uint32_t>(room - opening.size());
-  if (isal_deflate(&stream) != COMP_OK || stream.avail_in > 0 || stream.avail_out == 0)
+  if (deflate_keeping_registers(stream) != COMP_OK || stream.avail_in > 0 || stream.avail_out == 0)
     throw Error("the pixels could not be compressed");
   uint8_t* const end = stream.next_out;
   spare.give_back(std::move(memory));

@@ -10,8 +10,8 @@
 #include <algorithm>
 #include <set>
 
-#include "scanloom/base/glob.hpp"
 #include "scanloom/base/path.hpp"
+#include "scanloom/workspace/glob.hpp"
 #include "scanloom/workspace/staged_file.hpp"
 
 namespace scanloom {

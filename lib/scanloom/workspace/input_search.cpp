@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <set>
 
-#include "scanloom/base/glob.hpp"
 #include "scanloom/base/path.hpp"
 #include "scanloom/base/text.hpp"
+#include "scanloom/workspace/glob.hpp"
 
 namespace scanloom {
 namespace {

@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <set>
 
-#include "scanloom/base/glob.hpp"
 #include "scanloom/base/path.hpp"
 #include "scanloom/base/text.hpp"
 #include "scanloom/commands/diff/report_images.hpp"
 #include "scanloom/formats/report/comparison_json.hpp"
 #include "scanloom/formats/report/comparison_junit.hpp"
+#include "scanloom/workspace/glob.hpp"
 
 namespace scanloom {
 namespace {

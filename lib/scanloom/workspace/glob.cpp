@@ -1,4 +1,4 @@
-#include "scanloom/base/glob.hpp"
+#include "scanloom/workspace/glob.hpp"
 
 #include <locale>
 #include <optional>

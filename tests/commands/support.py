@@ -15,7 +15,7 @@ BINARY = Path(os.environ.get("SCANLOOM", ROOT / "build/bin/scanloom")).absolute(
 EMULATOR = os.environ.get("SCANLOOM_EMULATOR", "")
 WINDOWS = EMULATOR == "wine"
 needs_posix = pytest.mark.skipif(WINDOWS, reason="it needs POSIX names, signals or limits")
-needs_no_emulator = pytest.mark.skipif(bool(EMULATOR), reason="it would measure the emulator")
+needs_no_emulator = pytest.mark.skipif(bool(EMULATOR), reason="it needs the program itself")
 
 
 def scanloom(*arguments, status=0, **options):

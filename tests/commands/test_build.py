@@ -8,7 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from support import BINARY, ROOT, load_json, noise, refusal, result_of, scanloom, tree, validate, write, write_image
+from support import (BINARY, ROOT, load_json, needs_posix, noise, refusal, result_of, scanloom, tree, validate, write,
+                     write_image)
 
 COLORS = noise(16, 3).tolist()
 SPRITES = {"tool": "pcx2spr", "inputs": ["art/*.pcx"], "output": "$out/sprites", "save-palette": "$out/game.pal"}
@@ -61,6 +62,7 @@ def test_an_older_dated_replacement_is_seen_by_later_steps(game):
     assert list(rebuilt()) == ["build/sprites/walk1.spr", "build/title.png"]
 
 
+@needs_posix
 def test_an_unchanged_file_is_not_read_again(game):
     # A file that changed within the last tick of the clock is read once more, as its time proves nothing.
     time.sleep(0.05)

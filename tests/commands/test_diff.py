@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from support import colors_of, noise, refusal, result_of, scanloom, solid, tree, write, write_image
+from support import colors_of, needs_posix, noise, refusal, result_of, scanloom, solid, tree, write, write_image
 
 GREY = solid(4, 3, (128, 128, 128, 255))
 TWIN_ENTRIES = [(0, 0, 0), (9, 9, 9), (9, 9, 9)]
@@ -220,6 +220,7 @@ def test_a_bad_file_is_reported_among_the_others(folders):
     assert "pointer.png" in suite.find("testcase[@name='pointer.png']/error").text
 
 
+@needs_posix
 def test_junit_keeps_names_as_text_and_passes_after_update():
     write_image("actual/<a b='é'>&\"\x01\udcff.png", GREY)
     scanloom("diff", "golden", "actual", "--junit", "r.xml", status=1)

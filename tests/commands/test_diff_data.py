@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from support import ROOT, refusal, result_of, scanloom, solid, tree, write, write_image
+from support import ROOT, WINDOWS, refusal, result_of, scanloom, solid, tree, write, write_image
 from tiled_maps import FLIP_X, object_layer, tile_layer, tileset, write_map
 
 
@@ -107,7 +107,8 @@ def test_folders_with_all_files_and_only_some():
         write(f"{side}/it's [new].json", {"a": level_of_grey})
     assert [each["name"] for each in result_of("diff", "golden", "actual", status=1)["results"]] == ["shots/a.png"]
     message = refusal("diff", "golden", "actual", "--all-files", "--report", "actual/r.html", status=1)
-    assert "scanloom diff golden actual --all-files --update --only 'it'\\''s [new].json'" in message
+    quoted = '"it\'s [new].json"' if WINDOWS else "'it'\\''s [new].json'"
+    assert f"scanloom diff golden actual --all-files --update --only {quoted}" in message
     Path("actual/r.html").unlink()
     scanloom("diff", "golden", "actual", "--all-files", "--update", "--only", "it's [new].json")
     assert [name for name, content in tree("golden").items() if content != tree("actual")[name]] == ["shots/a.png"]

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from browser import CHROMIUM, Browser
-from support import colors_of, noise, scanloom, solid, tree, write, write_image
+from support import WINDOWS, colors_of, needs_posix, noise, scanloom, solid, tree, write, write_image
 
 PALETTE = [(16, 32, 48), (255, 0, 0), (0, 0, 255)]
 SHOWN_NAMES = "[...document.querySelectorAll('.result:not([hidden]) .name')].map(name => name.textContent)"
@@ -116,6 +116,7 @@ def test_a_vast_picture_is_cut_to_the_part_that_changed(page):
     assert probe(page, 256, 1, (266, 3)) == "(39990,1) before #000000 after #4d4d4d"
 
 
+@needs_posix
 def test_after_update_it_still_shows_the_old_goldens_and_names_stay_text(page):
     name = "<b id=\"mine\">'é'&amp;.png"
     write_image(f"golden/{name}", solid(4, 4, (1, 2, 3))), write_image(f"actual/{name}", solid(4, 4, (4, 5, 6)))
@@ -228,7 +229,8 @@ def test_ticked_results_give_one_command_to_copy(page):
     page.type("jjx")
     page.click("#ticked .copy")
     command = page.value("getSelection().toString()")
-    assert command.endswith("--update --only a.png --only 'b c.png'") and text_of(page, "#ticked .copy") == "Copied"
+    quoted = '"b c.png"' if WINDOWS else "'b c.png'"
+    assert command.endswith(f"--update --only a.png --only {quoted}") and text_of(page, "#ticked .copy") == "Copied"
     scanloom(*shlex.split(command)[1:])
     assert scanloom("diff", "golden", "actual", status=1).stdout.startswith("1 changed, 2 same")
 

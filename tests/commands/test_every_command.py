@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from support import BINARY, ROOT, noise, refusal, result_of, scanloom, tree, write, write_image
+from support import BINARY, EMULATOR, ROOT, needs_posix, noise, refusal, result_of, scanloom, tree, write, write_image
 
 COMMANDS = re.findall(r"^  (\w+)  ", scanloom("--help").stdout, re.MULTILINE)
 
@@ -19,7 +19,8 @@ def picture(path, seed=1):
 def test_help_version_link_and_wrong_usage(command):
     text = scanloom(command, "--help").stdout
     assert f"Example:\n  scanloom {command}" in text
-    assert subprocess.check_output([BINARY.with_name(f"scanloom-{command}"), "--help"], text=True) == text
+    if not EMULATOR:
+        assert subprocess.check_output([BINARY.with_name(f"scanloom-{command}"), "--help"], text=True) == text
     assert re.fullmatch(r"scanloom \d+\.\d+\.\d+\n", scanloom(command, "--version").stdout)
     assert 'did you mean "--strict"' in refusal(command, "--strikt", status=2)
 
@@ -106,6 +107,7 @@ def test_bytes_do_not_depend_on_jobs_or_locale():
     assert tree("out1") == tree("out7")
 
 
+@needs_posix
 def test_a_name_that_is_not_utf_8_still_gives_json():
     picture(os.fsdecode(b"art/caf\xe9.png"))
     assert result_of("convert", "art", "--to", "pcx", "-o", "out")["status"] == 0

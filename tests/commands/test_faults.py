@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from support import BINARY, noise, refusal, scanloom, tree, write, write_image
+from support import BINARY, needs_no_emulator, needs_posix, noise, refusal, scanloom, tree, write, write_image
 
 OLD = {"a.png": b"the old output"}
 
@@ -25,6 +25,7 @@ def test_a_disk_with_no_room():
     assert "out/a.png" in message and tree("out", hidden=True) == OLD
 
 
+@needs_no_emulator
 def test_a_read_only_folder():
     # Permissions do not bind root, so the command runs as nobody, in a folder that nobody can reach.
     with tempfile.TemporaryDirectory() as folder:
@@ -47,6 +48,7 @@ def test_a_closed_pipe():
 
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+@needs_posix
 def test_an_interruption(ending):
     command = [BINARY, "render", "a.bmp", "--scale", "150", "-o", "out/a.png"]
     with subprocess.Popen(command, preexec_fn=lambda: signal.signal(ending, signal.SIG_DFL)) as process:

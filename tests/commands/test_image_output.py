@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from image_files import png, raw
-from support import colors_of, indices_of, noise, refusal, scanloom, solid, write, write_image
+from support import colors_of, indices_of, needs_posix, noise, refusal, scanloom, solid, write, write_image
 
 PALETTE = noise(256, 3, seed=2) & 0xC0
 
@@ -75,6 +75,7 @@ def test_losses_and_sizes_are_told():
 
 
 @pytest.mark.parametrize("compiler", [["cc", "-std=c89"], ["c++", "-xc++"]], ids=["c89", "c++"])
+@needs_posix
 def test_c_headers_compile_whatever_their_names(compiler):
     names = {"hero": "hero", "9 lives": "image_9_lives", "class": "class", "__a--b__": "a_b", "é": "c3a9",
              "x*y": "x_y", "+": "image"}

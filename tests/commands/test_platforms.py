@@ -45,7 +45,7 @@ def test_a_terminal_shows_progress_and_ctrl_c_leaves_no_trace():
 
 
 def test_a_checkout_with_crlf_passes_every_kind_of_golden():
-    shutil.copytree(ROOT / "samples", "game", ignore=shutil.ignore_patterns("build", "out", "golden", "tools", "bazel-*"))
+    shutil.copytree(ROOT / "samples", "game", ignore=shutil.ignore_patterns("build", "out", "golden", "bazel-*"))
     project = load_json("game/scanloom.json")
     project["steps"] = [{**step, "golden": True} for step in project["steps"]
                         if step["tool"] != "render" and not step.get("reduce")]

@@ -12,7 +12,7 @@ def scratch_folder(tmp_path, monkeypatch):
 
 
 @pytest.fixture(autouse=True)
-def links_need_posix(monkeypatch):
+def links_need_posix(scratch_folder, monkeypatch):
     """Wine shows the program no link or pipe of this system as what it is, so a test that makes one is skipped."""
     if os.environ.get("SCANLOOM_EMULATOR") == "wine":
         for name in "symlink", "mkfifo":

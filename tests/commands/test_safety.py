@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from support import (BINARY, ROOT, colors_of, load_json, noise, refusal, result_of, scanloom, solid, tree, write,
-                     write_image)
+from support import (BINARY, ROOT, colors_of, load_json, needs_posix, noise, refusal, result_of, scanloom, solid, tree,
+                     write, write_image)
 
 RED, GREEN, BLUE = (255, 0, 0), (0, 255, 0), (0, 0, 255)
 
@@ -331,6 +331,7 @@ def test_a_build_folder_of_version_1_is_taken_over():
     assert tree("assets") == {"tga/a.tga": before["tga/a.tga"]}
 
 
+@needs_posix
 def test_a_name_that_is_not_utf8_is_a_warning_where_it_goes_into_json():
     name = os.fsdecode(b"art/caf\xe9.png")
     art(name)

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from console_art import NES_TABLE, SYSTEMS, fitting_art, system_flags
-from support import (ROOT, colors_of, indices_of, load_json, noise, refusal, result_of, scanloom, solid, tree, validate,
-                     write, write_image)
+from support import (ROOT, colors_of, indices_of, load_json, needs_posix, noise, refusal, result_of, scanloom, solid,
+                     tree, validate, write, write_image)
 
 RED, WHITE, BLACK, CLEAR = (255, 0, 0, 255), (255, 255, 255, 255), (0, 0, 0, 255), (0, 0, 0, 0)
 
@@ -339,6 +339,7 @@ def test_a_frame_that_the_console_cannot_show():
 
 
 @pytest.mark.parametrize("to, source", [("c", "c"), ("asm", "s")])
+@needs_posix
 def test_source_code_holds_the_same_bytes(to, source):
     write_image("é *.png", fitting_art("gba", (32, 16), 5))
     convert("gba", "--to", to, "--shared", "bank", inputs=["é *.png"])

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from support import (colors_of, indices_of, load_json, noise, refusal, scanloom, solid, tree, validate, write,
-                     write_image)
+from support import (colors_of, indices_of, load_json, needs_posix, noise, refusal, scanloom, solid, tree, validate,
+                     write, write_image)
 from terrain_support import (COLORS, CORNERS, SIDES, Map, make_terrain, terrain_numbers, textures, tiles_of,
                              wang_sets)
 
@@ -242,6 +242,7 @@ def test_the_preview_shows_every_pair(flags):
     assert set(itertools.combinations(range(4), 2)) <= set(zip(found[:, :-1].flat, found[:, 1:].flat))
 
 
+@needs_posix
 def test_names_stay_text():
     names = [write_image(name, solid(8, 8, (1, 2, 3))) for name in ("a.png", "l'été <&> b.png")]
     scanloom("transitions", *names, "-o", "out", "--layout", "blob")

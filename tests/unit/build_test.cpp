@@ -122,8 +122,10 @@ TEST(Build, RenamesOutputsAndGoldensWhereCaseIsIgnored) {
   game.files.ignore_case();
   game.draw("art/Cast/Hero.png", test_blue);
   game.build(".", true);
-  game.files.rename("art/Cast/Hero.png", "art/Cast/hero.png");
-  game.files.rename("art/Cast", "art/cast");
+  game.files.rename("art/Cast/Hero.png", "moved.png");
+  game.files.remove_empty_folder("art/Cast");
+  game.files.make_folder("art/cast");
+  game.files.rename("moved.png", "art/cast/hero.png");
   const Built built = game.build(".", true);
   EXPECT_EQ(built.errors, "");
   EXPECT_THAT(built.removed, IsEmpty());

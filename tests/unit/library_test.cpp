@@ -4,6 +4,7 @@
 #include <fstream>
 
 #include "scanloom/assets.hpp"
+#include "scanloom/base/platform.hpp"
 #include "scanloom/base/version.hpp"
 #include "scanloom/gtest.hpp"
 #include "scanloom/render.hpp"
@@ -216,7 +217,9 @@ TEST(PublicValues, ColoursPalettesRectanglesAndErrors) {
   EXPECT_STREQ(Error("bad").at("byte 3").in("a").in("b").hint("mend it").what(), "a: byte 3: bad; mend it");
   EXPECT_TRUE(Error::usage("bad").is_usage());
   EXPECT_EQ(as_text(as_bytes("text")), "text");
-  EXPECT_THAT(std::string(version()), testing::MatchesRegex("[0-9]+\\.[0-9]+\\.[0-9]+"));
+  // GoogleTest has no classes of characters on Windows.
+  EXPECT_THAT(std::string(version()),
+              testing::MatchesRegex(on_windows ? R"(\d+\.\d+\.\d+)" : R"([0-9]+\.[0-9]+\.[0-9]+)"));
 }
 
 }  // namespace

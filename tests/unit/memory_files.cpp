@@ -225,8 +225,7 @@ bool MemoryFiles::remove_file(const std::string& path) {
 bool MemoryFiles::rename(const std::string& from, const std::string& to) {
   const std::lock_guard guard(mutex_);
   const std::string old_place = real(from, false);
-  const std::string new_place =
-      real(to, false) != old_place ? real(to, false) : join_path(parent_folder(old_place), file_name(to));
+  const std::string new_place = real(to, false);
   if (!find(old_place) || !may_change()) return false;
   for (const auto& [place, node] : std::map(nodes_)) {
     if (!is_at_or_under(place, old_place)) continue;

@@ -26,8 +26,10 @@ std::string depfile_word(const std::string& path, std::string_view also_escaped 
         .in(path)
         .hint("rename it");
   }
-  std::string escaped;
-  for (const char letter : path) {
+  // Both read the colon of a drive letter as it is.
+  const std::string_view root = root_of(path).ends_with(":/") ? root_of(path) : "";
+  std::string escaped(root);
+  for (const char letter : std::string_view(path).substr(root.size())) {
     if (letter == ' ' || letter == '#' || letter == ':' ||
         also_escaped.find(letter) != std::string_view::npos)
       escaped += '\\';
@@ -139,7 +141,7 @@ void save_depfile(const Outcome& outcome, const Disk& disk, const std::string& p
     if (target.empty()) rule.add_target(from_here(output));
   }
   // A command that writes no file has only the depfile itself to stand for it.
-  if (!target.empty() || outputs.empty()) rule.add_target(target.empty() ? path : target);
+  if (!target.empty() || outputs.empty()) rule.add_target(target.empty() ? path : portable_path(target));
 
   for (const ItemOutcome& item : outcome.items) {
     touched.add_inputs(item.trace);

@@ -19,8 +19,9 @@ std::string existing_reference(Files& files, std::string_view what, const std::s
                                const std::string& from) {
   std::string path = files.resolve(from, reference);
   if (files.is_file(path)) return path;
-  if (!on_windows && is_windows_absolute(reference)) {
-    throw Error(fmt::format("the {} {} has an absolute Windows path", what, reference))
+  if (is_windows_absolute(reference)) {
+    throw Error(fmt::format("the {} {} {}has an absolute Windows path", what, reference,
+                            on_windows ? "does not exist, and " : ""))
         .hint("keep the file near this one, and make its path relative");
   }
   throw Error(fmt::format("the {} {} does not exist", what, path))

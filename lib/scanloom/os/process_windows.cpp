@@ -74,11 +74,11 @@ void keep_freed_memory() {}
 
 void handle_signals(void (*clean_up)()) {
   static void (*const on_ending)() = clean_up;
-  // Windows calls this on a thread of its own, and then ends the process.
+  // Windows calls this on a thread of its own.
   SetConsoleCtrlHandler(
       [](DWORD /*event*/) -> BOOL {
         on_ending();
-        return FALSE;
+        return TerminateProcess(GetCurrentProcess(), STATUS_CONTROL_C_EXIT);
       },
       TRUE);
 }

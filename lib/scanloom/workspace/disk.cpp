@@ -12,6 +12,7 @@
 #include "scanloom/base/path.hpp"
 #include "scanloom/base/text.hpp"
 #include "scanloom/workspace/folder_use.hpp"
+#include "scanloom/workspace/shared_values.hpp"
 
 namespace scanloom {
 namespace {
@@ -49,6 +50,7 @@ struct Disk::Memory {
   std::shared_mutex mutex;
   std::unordered_map<std::string, std::string> real_folders;
   FolderUse folders;
+  SharedValues shared_values;
 };
 
 Disk::Disk(const std::string& root, FileSystem& files)
@@ -58,6 +60,10 @@ Disk::Disk(const std::string& root, FileSystem& files)
       memory_(std::make_unique<Memory>(*this)) {}
 
 Disk::~Disk() = default;
+
+SharedValues& Disk::shared_values() const {
+  return memory_->shared_values;
+}
 
 FolderUse& Disk::folders() const {
   return memory_->folders;
@@ -227,12 +233,22 @@ bool Disk::is_respelling(const std::string& place, const std::string& other) con
   return file_name(place) == file_name(other) || !is_listed(file_name(place)) || !is_listed(file_name(other));
 }
 
+void Disk::respell_name(const std::string& place, const std::string& name) const {
+  // Some systems do nothing when a file is renamed to a name that it answers to, so it goes by way of
+  // another.
+  const std::string between = place + ".scanloom-renaming";
+  if (!files_.rename(place, between)) throw system_error(canonical(place), "rename it to " + name);
+  if (!files_.rename(between, join_path(parent_folder(place), name)))
+    throw system_error(canonical(between), "rename it to " + name);
+}
+
 void Disk::respell(std::string place, std::string wanted) const {
   for (; place != wanted && is_one_file(stat(place), stat(wanted));
        place = parent_folder(place), wanted = parent_folder(wanted)) {
-    if (file_name(place) != file_name(wanted) &&
-        !files_.rename(place, join_path(parent_folder(place), file_name(wanted))))
-      throw system_error(canonical(place), "rename it to " + file_name(wanted));
+    // A folder is renamed for the first of its files.
+    const std::string name = file_name(wanted);
+    if (file_name(place) != name && std::ranges::count(names_starting(parent_folder(place), name), name) == 0)
+      respell_name(place, name);
     if (parent_folder(place) == place) return;
   }
 }

@@ -23,6 +23,7 @@ struct Location {
 };
 
 class FolderUse;
+class SharedValues;
 
 /// The file system as one run sees it, with relative paths taken from one folder. It alone says which file a
 /// path means. Links to folders are taken to stay as they are while it lives.
@@ -62,6 +63,7 @@ class Disk {
   [[nodiscard]] std::vector<std::string> names_starting(const std::string& folder,
                                                         std::string_view start) const;
 
+  [[nodiscard]] SharedValues& shared_values() const;
   [[nodiscard]] FolderUse& folders() const;
   /// Makes a folder and its parents. Returns those that were new, outermost first.
   std::vector<std::string> make_folders(const std::string& folder) const;
@@ -85,6 +87,8 @@ class Disk {
 
   [[nodiscard]] const std::string& real_folder(std::string_view name) const;
   [[nodiscard]] const RealFolder& look_up_real_folder(const std::string& folder) const;
+
+  void respell_name(const std::string& place, const std::string& name) const;
 
   FileSystem& files_;
   std::string prefix_;

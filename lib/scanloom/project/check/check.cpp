@@ -179,9 +179,10 @@ class GoldenCheck : public Job {
         pair_named(file.name).has_expected = true;
       }
     }
-    // A listing leaves dot-files out.
+    // A listing leaves dot-files out. Any other name counts only as it is spelled there.
     for (auto& [name, pair] : by_name_) {
-      pair.has_expected = pair.has_expected || files.is_file(pair.expected);
+      pair.has_expected =
+          pair.has_expected || (("/" + name).find("/.") != std::string::npos && files.is_file(pair.expected));
       if (pair.has_expected && pair.content == Content::data) of_first_release_ = false;
     }
   }

@@ -7,13 +7,14 @@
 namespace scanloom {
 namespace {
 
-Outcome build_once(const Project& project, const CommonFlags& flags, const BuildReportSettings& report) {
+Outcome build_once(const Project& project, const CommonFlags& flags, const BuildReportSettings& report,
+                   BuildResult& result) {
   Workers workers(flags.jobs);
   ProgressLine shown(flags);
   std::optional<OutputLock> lock;
   if (!report.dry_run) lock.emplace(project);
-  return report_build(
-      project, build_project(project, workers, {flags.strict, report.dry_run, &shown.progress}), report);
+  result = build_project(project, workers, {flags.strict, report.dry_run, &shown.progress});
+  return report_build(project, result, report);
 }
 
 [[noreturn]] void build_on_every_save(const std::string& path, const CommonFlags& flags,
@@ -22,7 +23,8 @@ Outcome build_once(const Project& project, const CommonFlags& flags, const Build
     WatchList watched;
     try {
       const auto project = load_project(path, flags.out);
-      Outcome outcome = build_once(*project, flags, report);
+      BuildResult result;
+      Outcome outcome = build_once(*project, flags, report, result);
       watched.add(*project, outcome);
       conclude(std::move(outcome), flags, *project);
     } catch (const Error& error) {
@@ -51,7 +53,7 @@ int run_build_tool(const Command& command, const std::vector<std::string>& argum
   const std::string path = line->inputs.empty() ? "" : line->inputs[0];
   if (watch) build_on_every_save(path, flags, report);
   const auto project = load_project(path, flags.out);
-  return conclude(build_once(*project, flags, report), flags, *project);
+  return conclude(build_once(*project, flags, report, kept_until_exit<BuildResult>()), flags, *project);
 }
 
 }  // namespace

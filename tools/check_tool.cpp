@@ -29,8 +29,7 @@ Outcome build_and_check(const Project& project, const CommonFlags& flags, const 
   Outcome compared = check_goldens(project, built, workers, settings, {flags.strict, &shown.progress});
   if (const std::vector<Error>& refused = compared.items.front().errors; !refused.empty())
     report_stopped_check(project.disk, refused.front(), settings.actions);
-  Outcome whole =
-      report_build(project, std::move(built), {.quiet = flags.quiet, .json = flags.json, .traces = true});
+  Outcome whole = report_build(project, built, {.quiet = flags.quiet, .json = flags.json, .traces = true});
   std::ranges::move(compared.items, std::back_inserter(whole.items));
   return whole;
 }

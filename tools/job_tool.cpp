@@ -22,7 +22,7 @@ int run_job_tool(const Command& command, const std::vector<std::string>& argumen
     ProgressLine shown(flags);
     return run_job(*job, workspace, workers, {.strict = flags.strict, .progress = &shown.progress});
   };
-  return conclude(run(), flags, disk, line->output);
+  return conclude(kept_until_exit<Outcome>() = run(), flags, disk, line->output);
 }
 
 }  // namespace

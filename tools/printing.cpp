@@ -70,7 +70,7 @@ void print_message(std::string_view kind, std::string_view text) {
   write_stderr(fmt::format(" {}\n", text));
 }
 
-int conclude(Outcome outcome, const CommonFlags& flags, const Disk& disk, const std::string& output,
+int conclude(Outcome& outcome, const CommonFlags& flags, const Disk& disk, const std::string& output,
              const ProtectedFiles& protect) {
   outcome.items.push_back(finish_outputs(outcome, flags, disk, output, protect));
   std::string text;
@@ -89,7 +89,7 @@ int conclude(Outcome outcome, const CommonFlags& flags, const Disk& disk, const 
 }
 
 int conclude(Outcome outcome, const CommonFlags& flags, const Project& project) {
-  return conclude(std::move(outcome), flags, project.disk, "", project.protected_files());
+  return conclude(outcome, flags, project.disk, "", project.protected_files());
 }
 
 ProgressLine::ProgressLine(const CommonFlags& flags) {

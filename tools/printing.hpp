@@ -17,10 +17,18 @@ void print_message(std::string_view kind, std::string_view text);
 
 /// Writes the depfile, prints the results, warnings and errors in input order, and returns the exit status.
 /// `output` is the command's `-o`.
-int conclude(Outcome outcome, const CommonFlags& flags, const Disk& disk, const std::string& output,
+int conclude(Outcome& outcome, const CommonFlags& flags, const Disk& disk, const std::string& output,
              const ProtectedFiles& protect = {});
 /// The same for a project's run.
 int conclude(Outcome outcome, const CommonFlags& flags, const Project& project);
+
+/// A value that is never destroyed, for a result of many thousands of parts: freeing them would take a tenth
+/// of a short run.
+template <typename Value>
+Value& kept_until_exit() {
+  static auto* const value = new Value;
+  return *value;
+}
 
 /// While it lives, shows how far long work is, when stderr is a terminal.
 class ProgressLine {

@@ -48,7 +48,9 @@ void fuzz_template_pixels(ByteView bytes) {
   if (reading.error) throw Error(reading.error->message);
 
   const std::vector<Frame> tiles = cut_tiles(image, reading.sheet).frames;
-  const Image rebuilt = build_template(tiles, columns_without_spares(static_cast<int>(tiles.size())));
+  Workers alone;
+  const Image rebuilt =
+      collect_rows(*build_template(tiles, columns_without_spares(static_cast<int>(tiles.size()))), alone);
   const TemplateReading again = read_template(rebuilt);
   if (again.error || !again.warnings.empty() ||
       !std::ranges::equal(tiles, cut_tiles(rebuilt, again.sheet).frames, is_same_tile)) {

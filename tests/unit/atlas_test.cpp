@@ -89,8 +89,9 @@ TEST(AtlasFrames, TagsThatShareANameGoUnderTheirFiles) {
 TEST(AtlasPages, TrimsAndExtrudesOnTheTransparentIndex) {
   const Sprite sprite{
       {{indexed_image({4, 2}, {1, 1, 1, 1, 1, 0, 2, 1}, atlas_test_colors), 0, Point{1, 2}, "a"}}};
-  const AtlasSheet sheet = pack_atlas(sprite, {.trim = true, .extrude = 1}).at(0);
-  EXPECT_EQ(sheet.image, indexed_image({4, 3}, {0, 0, 2, 2, 0, 0, 2, 2, 0, 0, 2, 2}, atlas_test_colors));
+  const AtlasSheet sheet = std::move(pack_atlas(sprite, {.trim = true, .extrude = 1}).at(0));
+  EXPECT_EQ(whole(*sheet.rows),
+            indexed_image({4, 3}, {0, 0, 2, 2, 0, 0, 2, 2, 0, 0, 2, 2}, atlas_test_colors));
   EXPECT_EQ(sheet.page.frames.at(0), (AtlasFrame{"a", {1, 1, 2, 1}, {1, 1}, {4, 2}, 100, Pivot{0.25, 1}}));
 }
 
@@ -114,7 +115,7 @@ TEST(AtlasPages, EveryFrameComesBackThroughTheJson) {
     const AtlasPage page = only_atlas_page(Json::parse(as_bytes(encode_atlas_page(sheet.page).dump())));
     EXPECT_EQ(page, sheet.page);
     for (const AtlasFrame& entry : page.frames) {
-      const Frame cut = cut_atlas_frame(sheet.image, entry);
+      const Frame cut = cut_atlas_frame(whole(*sheet.rows), entry);
       const Frame& original = sprite.frames.at(position++);
       EXPECT_EQ(std::tie(cut.image, cut.duration, cut.anchor, cut.name),
                 std::tie(original.image, original.duration, original.anchor, original.name));

@@ -46,14 +46,14 @@ TEST(CommonPalette, IsNoneForAnotherColourATruecolourFrameOrAClashOfAlpha) {
 }
 
 TEST(CommonPalette, KeepsTemplatesAndTilesetsIndexedAlike) {
-  EXPECT_TRUE(build_template(frames_of_like_palettes(), 2).indexed());
+  EXPECT_TRUE(whole(*build_template(frames_of_like_palettes(), 2)).indexed());
   EXPECT_TRUE(anchored_tileset(frames_of_like_palettes()).sheet.indexed());
 }
 
 TEST(Template, GivesBackItsTilesAndAnchors) {
   const std::vector<Frame> tiles{{noise_image({5, 3}, PixelKind::rgb, 1), 0, Point{4, 1}},
                                  {noise_image({2, 7}, PixelKind::rgb, 2), 0, Point{-2, 9}}};
-  const Image drawn = build_template(tiles, 2);
+  const Image drawn = whole(*build_template(tiles, 2));
   const std::vector<Frame> back = cut_tiles(drawn, read_template(drawn).sheet).frames;
   ASSERT_EQ(back.size(), tiles.size());
   for (size_t i = 0; i < tiles.size(); ++i) {

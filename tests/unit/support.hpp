@@ -7,7 +7,7 @@
 
 #include "scanloom/base/error.hpp"
 #include "scanloom/base/random.hpp"
-#include "scanloom/model/image.hpp"
+#include "scanloom/model/rows.hpp"
 
 namespace scanloom {
 
@@ -34,6 +34,11 @@ inline Image noise_image(Size size, PixelKind kind, uint64_t seed, int depth = 8
   while (image.indexed() && image.palette().size() < 256)
     image.palette().colors.push_back({byte(), byte(), byte()});
   return image;
+}
+
+inline Image whole(RowSource& rows) {
+  Workers alone;
+  return collect_rows(rows, alone);
 }
 
 /// Succeeds when `work` throws an Error whose text holds `words`.

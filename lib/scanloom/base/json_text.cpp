@@ -17,7 +17,10 @@ namespace {
 /// Receives the parser's events.
 class JsonBuilder {
  public:
-  explicit JsonBuilder(std::string_view unwanted) : unwanted_(unwanted) {}
+  JsonBuilder(std::string_view text, std::string_view unwanted) : unwanted_(unwanted) {
+    // Room for a map's cells, which would otherwise be moved again and again.
+    if (unwanted.empty()) values_.reserve(std::min<size_t>(text.size() / 2, 1 << 18));
+  }
 
   bool null() { return put(Json()); }
   bool boolean(bool value) { return put(value); }
@@ -189,7 +192,7 @@ Json Json::parse_without(ByteView bytes, std::string_view unwanted) {
   limits::check(std::ssize(bytes), limits::json_bytes, "bytes of JSON");
   const std::string_view text = file_text(bytes);
   if (trim(text).empty()) throw Error("the file is empty");
-  JsonBuilder builder(unwanted);
+  JsonBuilder builder(text, unwanted);
   nlohmann::json::sax_parse(text.begin(), text.end(), &builder, nlohmann::json::input_format_t::json,
                             /*strict=*/true, /*ignore_comments=*/true);
   return builder.result();

@@ -88,11 +88,11 @@ void save_atlas(Context& context, const std::string& sheet_path, std::vector<Atl
     const std::string base = atlas_page_base(sheet_path, page);
     const std::string image_path = page == 0 ? sheet_path : base + ".png";
     sheet.page.image = file_name(image_path);
-    save_png(context.files, context.workers, image_path, sheet.image, compression);
+    save_png(context.files, context.workers, image_path, *sheet.rows, compression);
     context.files.write(base + ".json", as_bytes(encode_atlas_page(sheet.page).dump()));
     pages.push(Json::object({{"image", image_path},
-                             {"width", sheet.image.width()},
-                             {"height", sheet.image.height()},
+                             {"width", sheet.rows->layout().size.w},
+                             {"height", sheet.rows->layout().size.h},
                              {"frames", sheet.page.frames.size()}}));
   }
   context.report.json.add("pages", std::move(pages));

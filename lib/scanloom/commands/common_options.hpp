@@ -27,10 +27,10 @@ void declare_spr_palette(Options& options, ImageReadOptions& target,
 /// The same as `--source-palette`, for a command where a palette is more than that.
 void declare_source_palette(Options& options, ImageReadOptions& target, std::string_view help);
 
-/// Declares `--compression fast|small`, which every command that writes PNG has.
+/// Declares `--compression fast|small|smallest`, which every command that writes PNG has.
 inline void declare_compression(Options& options, Compression& target) {
-  options.choice("compression", target, {"fast", "small"},
-                 "Write PNG quickly (fast, the default), or as small as can be for shipping");
+  options.choice("compression", target, {"fast", "small", "smallest"},
+                 "Write PNG quickly (the default), small, or smallest in any kind of pixels");
 }
 
 inline void declare_layer_data(Options& options, MapWriteOptions& target) {

@@ -57,7 +57,7 @@ class TemplateJob : public Job {
           "leaves none",
           path, counted(columns - count % columns, "spare cell"), columns_without_spares(count)));
     }
-    save_png(context.files, context.workers, path, build_template(tiles, columns), compression_);
+    save_png(context.files, context.workers, path, *build_template(tiles, columns), compression_);
     context.report.json.add("tiles", count);
     context.report.json.add("columns", columns);
   }

@@ -17,15 +17,15 @@ namespace {
 
 constexpr size_t most_template_warnings = 20;
 
-Image load_template(Loader& loader, const std::string& path) {
+std::unique_ptr<RowSource> open_template(Loader& loader, const std::string& path) {
   std::string_view format;
-  const std::unique_ptr<RowSource> rows = open_rows(loader, path, {}, &format);
+  std::unique_ptr<RowSource> rows = open_rows(loader, path, {}, &format);
   if (format == "jpeg") {
     throw Error("this was saved as JPEG, which blurs the exact colours that a template depends on")
         .in(path)
         .hint("save the original as PNG, BMP, PCX or TGA");
   }
-  return collect_rows(*rows, loader.workers);
+  return rows;
 }
 
 void report_template_faults(const TemplateReading& reading, const std::string& path,
@@ -73,20 +73,25 @@ class TilesetJob : public Job {
 
  private:
   void write_tileset(Context& context, const Input& input) const {
-    const Image image = load_template(context.loader, input.path);
-    TemplateReading reading = read_template(image);
+    TemplateReading reading = read_template(*open_template(context.loader, input.path), context.workers);
     report_template_faults(reading, input.path, context.diagnostics);
 
     const std::string path = names_a_file(output) ? output : output_base(output, input) + ".json";
     reading.sheet.image = context.files.reference(path, input.path);
     const bool for_tiled = file_extension(path) != ".json";
-    const std::vector<Frame> tiles =
-        for_tiled || !frames_.empty() ? cut_tiles(image, reading.sheet).frames : std::vector<Frame>{};
+    std::vector<Frame> tiles;
+    // The picture is decoded a second time, so that it is never held whole.
+    const auto take = [&](size_t first, std::vector<Frame> some) {
+      if (!frames_.empty()) write_frames(context, input, first, some);
+      if (for_tiled) std::ranges::move(some, std::back_inserter(tiles));
+    };
+    if (for_tiled || !frames_.empty())
+      cut_tiles_in_turn(*open_template(context.loader, input.path), reading.sheet, context.workers, take);
     if (for_tiled)
       write_for_tiled(context, path, tiles);
     else
       context.files.write(path, as_bytes(encode_tile_sheet(reading.sheet).dump()));
-    if (!frames_.empty()) write_frames(context, input, tiles);
+
     context.report.json.add(
         "tilesets",
         Json::array({Json::object({{"template", input.path}, {"tiles", reading.sheet.tiles.size()}})}));
@@ -101,10 +106,11 @@ class TilesetJob : public Job {
     save_map_tileset(context.files, path, anchored.tileset);
   }
 
-  void write_frames(Context& context, const Input& input, const std::vector<Frame>& tiles) const {
+  void write_frames(Context& context, const Input& input, size_t first,
+                    const std::vector<Frame>& tiles) const {
     const std::string stem = join_path(frames_, without_extension(input.name));
     context.workers.for_each(tiles.size(), [&](size_t tile) {
-      save_png(context.files, context.workers, series_stem(stem, static_cast<int>(tile) + 1) + ".png",
+      save_png(context.files, context.workers, series_stem(stem, static_cast<int>(first + tile) + 1) + ".png",
                tiles[tile].image, compression_);
     });
   }

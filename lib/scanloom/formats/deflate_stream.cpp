@@ -7,6 +7,7 @@
 #include <array>
 #include <csetjmp>
 #include <mutex>
+#include <utility>
 
 #include "scanloom/base/error.hpp"
 #include "scanloom/base/platform.hpp"
@@ -98,33 +99,44 @@ void InflateStream::finish() {
 }
 
 DeflatedPiece deflate_piece(ByteView bytes, bool last) {
+  return deflate_piece(bytes.size(), last, [&] { return bytes; });
+}
+
+DeflatedPiece deflate_piece(size_t size, bool last, const std::function<ByteView()>& next) {
   static SpareDeflateMemory spare;
   std::unique_ptr<DeflateMemory> memory = spare.take();
   // Data that will not shrink may take a little over 8 bits a byte, and a table for each block.
-  const size_t room = bytes.size() + bytes.size() / 8 + 1024;
+  const size_t room = size + size / 8 + 1024;
   const auto packed = std::make_unique_for_overwrite<uint8_t[]>(room);
-
-  // With no history, ISA-L 2.30 lets its state's address into a hash, so its output varies from run to run.
-  // Therefore the first byte goes in a stored block of its own, and is the history of the rest.
-  const std::array<uint8_t, 6> opening{0, 1, 0, 0xFE, 0xFF, bytes.front()};
-  auto* const input = const_cast<uint8_t*>(bytes.data());
   isal_zstream& stream = memory->stream;
   isal_deflate_init(&stream);
   stream.level = 1;
   stream.level_buf = memory->tokens.data();
   stream.level_buf_size = static_cast<uint32_t>(memory->tokens.size());
-  isal_deflate_set_dict(&stream, input, 1);
-  stream.end_of_stream = last ? 1 : 0;
-  stream.flush = last ? NO_FLUSH : FULL_FLUSH;
-  stream.next_in = input + 1;
-  stream.avail_in = static_cast<uint32_t>(bytes.size() - 1);
-  stream.next_out = std::ranges::copy(opening, packed.get()).out;
-  stream.avail_out = static_cast<uint32_t>(room - opening.size());
-  if (deflate_keeping_registers(stream) != COMP_OK || stream.avail_in > 0 || stream.avail_out == 0)
-    throw Error("the pixels could not be compressed");
+
+  uint32_t adler = 1;
+  for (size_t done = 0; done < size;) {
+    ByteView part = next();
+    adler = isal_adler32(adler, part.data(), part.size());
+    if (std::exchange(done, done + part.size()) == 0) {
+      // With no history, ISA-L 2.30 lets its state's address into a hash, so its output varies from run to
+      // run. Therefore the first byte goes in a stored block of its own, and is the history of the rest.
+      const std::array<uint8_t, 6> opening{0, 1, 0, 0xFE, 0xFF, part.front()};
+      stream.next_out = std::ranges::copy(opening, packed.get()).out;
+      stream.avail_out = static_cast<uint32_t>(room - opening.size());
+      isal_deflate_set_dict(&stream, const_cast<uint8_t*>(part.data()), 1);
+      part = part.subspan(1);
+    }
+    stream.end_of_stream = last && done == size ? 1 : 0;
+    stream.flush = last || done < size ? NO_FLUSH : FULL_FLUSH;
+    stream.next_in = const_cast<uint8_t*>(part.data());
+    stream.avail_in = static_cast<uint32_t>(part.size());
+    if (deflate_keeping_registers(stream) != COMP_OK || stream.avail_in > 0 || stream.avail_out == 0)
+      throw Error("the pixels could not be compressed");
+  }
   uint8_t* const end = stream.next_out;
   spare.give_back(std::move(memory));
-  return {{packed.get(), end}, isal_adler32(1, bytes.data(), bytes.size()), bytes.size()};
+  return {{packed.get(), end}, adler, size};
 }
 
 Bytes PieceJoiner::join(DeflatedPiece piece, bool last) {

@@ -2,6 +2,7 @@
 
 // zlib streams in pieces, through ISA-L. Its compressed bytes may differ between processors.
 
+#include <functional>
 #include <memory>
 
 #include "scanloom/base/bytes.hpp"
@@ -37,6 +38,9 @@ struct DeflatedPiece {
 
 /// `bytes` is not empty. On one processor, the same bytes always give the same piece.
 DeflatedPiece deflate_piece(ByteView bytes, bool last);
+/// The same for `size` bytes that `next` gives in parts, so that each can be made, summed and deflated within
+/// the processor's cache.
+DeflatedPiece deflate_piece(size_t size, bool last, const std::function<ByteView()>& next);
 
 /// Joins pieces, in order, into one zlib stream.
 class PieceJoiner {

@@ -170,7 +170,7 @@ class JobRun {
 
   void carry_out(size_t index, const std::function<void(Context&)>& work) {
     ItemOutcome& item = outcome_.items[index];
-    auto files = std::make_unique<ItemFiles>(workspace_);
+    auto files = std::make_unique<ItemFiles>(workspace_, settings_.trial);
     Diagnostics diagnostics;
     Loader loader(*files, diagnostics, workers_);
     Context context{*files, loader, workers_, diagnostics, item.report};
@@ -217,7 +217,8 @@ class JobRun {
       return abandon();
     }
     workers_.for_each(staged_.size(), [&](size_t index) {
-      if (staged_[index]) keeping_errors(outcome_.items[index], [&] { staged_[index]->commit(); });
+      const std::unique_ptr<ItemFiles> files = std::move(staged_[index]);
+      if (files) keeping_errors(outcome_.items[index], [&] { files->commit(); });
     });
     for (ItemOutcome& item : outcome_.items) item.committed = item.errors.empty();
     return std::move(outcome_);

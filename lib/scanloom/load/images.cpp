@@ -1,5 +1,8 @@
 #include "scanloom/load/images.hpp"
 
+#include <fmt/format.h>
+
+#include "scanloom/base/hash.hpp"
 #include "scanloom/base/path.hpp"
 #include "scanloom/formats/image/png/png.hpp"
 #include "scanloom/load/identify.hpp"
@@ -18,6 +21,42 @@ Palette palette_for_spr(Loader& loader, const std::string& path, const ImageRead
     return load_palette(loader, *beside, options.pal_bits);
   throw Error("an SPR needs a palette, and there is no " + file_stem(path) + ".pal beside it")
       .hint(std::string(options.palette_advice));
+}
+
+/// The first frame, with what decoding it had to say.
+struct SharedImage {
+  Image image;
+  Diagnostics warnings;
+};
+
+/// The bands of a PNG, which one step decodes and later ones take.
+struct SharedBands {
+  std::vector<Image> bands;
+  std::atomic<size_t> missing = 0;
+};
+
+/// Below this, decoding a picture again costs less than keeping it.
+constexpr size_t least_shared_band_bytes = 1 << 20;
+
+/// `rows`, or what an earlier step kept of the same file. They are kept in turn if a later step reads the
+/// file.
+std::unique_ptr<RowSource> shared_png_rows(Files& files, const std::string& path, const std::string& key,
+                                           std::unique_ptr<RowSource> rows) {
+  const ImageLayout& layout = rows->layout();
+  const size_t bytes = layout.row_bytes() * layout.size.h;
+  if (bytes < least_shared_band_bytes || bytes > SharedValues::default_budget / 4) return rows;
+  SharedValues& shared = files.shared_values();
+  if (const auto kept = std::static_pointer_cast<const SharedBands>(shared.find(key)))
+    return rows_from(layout, [kept](int band) { return kept->bands[band]; });
+  if (!files.is_read_later(path)) return rows;
+  const auto kept = std::make_shared<SharedBands>();
+  kept->bands.resize(kept->missing = band_count(layout.size));
+  const std::shared_ptr<RowSource> source = std::move(rows);
+  return rows_from(layout, [&shared, key, kept, source, bytes](int band) {
+    Image image = kept->bands[band] = source->read_band(band);
+    if (--kept->missing == 0) shared.keep(key, {kept, bytes});
+    return image;
+  });
 }
 
 }  // namespace
@@ -47,13 +86,37 @@ Image load_image(Loader& loader, const std::string& path, ImageReadOptions optio
   return std::move(load_sprite(loader, path, options).frames.front().image);
 }
 
+std::shared_ptr<const Image> load_shared_image(Loader& loader, const std::string& path,
+                                               ImageReadOptions options) {
+  // What an SPR shows depends on another file too.
+  if (file_extension(path) == ".spr" || !options.layers.only.empty() || !options.layers.hidden.empty())
+    return std::make_shared<const Image>(load_image(loader, path, options));
+  options.frame = 0;
+  return loader.parse(path, [&](Bytes file, Diagnostics& warnings) {
+    const std::string key =
+        fmt::format("image {} {} {}", hash_of(file).hex(), file_extension(path), options.as_stored);
+    const auto found =
+        std::static_pointer_cast<const SharedImage>(loader.files.shared_values().find_or_make(key, [&] {
+          const auto made = std::make_shared<SharedImage>();
+          made->image = std::move(
+              decode_image_file(loader, path, options, std::move(file), made->warnings).frames.front().image);
+          return SharedValues::Value{made, sizeof *made + made->image.bytes().size()};
+        }));
+    warnings.add(found->warnings);
+    return std::shared_ptr<const Image>(found, &found->image);
+  });
+}
+
 std::unique_ptr<RowSource> open_rows(Loader& loader, const std::string& path, const ImageReadOptions& options,
                                      std::string_view* format) {
   return loader.parse(path, [&](Bytes file, Diagnostics& warnings) -> std::unique_ptr<RowSource> {
     const ImageFormat* const found = image_format_of(file, file_extension(path));
     const std::string_view name = found != nullptr ? found->name : "";
     if (format != nullptr) *format = name;
-    if (name == "png") return open_png_rows(path, std::move(file), warnings);
+    if (name == "png") {
+      const std::string key = "bands " + hash_of(file).hex();
+      return shared_png_rows(loader.files, path, key, open_png_rows(path, std::move(file), warnings));
+    }
     ImageReadOptions first = options;
     first.frame = 0;
     Sprite sprite = decode_image_file(loader, path, first, std::move(file), warnings);
@@ -62,10 +125,7 @@ std::unique_ptr<RowSource> open_rows(Loader& loader, const std::string& path, co
 }
 
 std::unique_ptr<RowSource> open_png_rows(const std::string& path, Bytes file, Diagnostics& warnings) {
-  const std::shared_ptr<RowSource> rows = in_file(path, [&] { return open_png(std::move(file), warnings); });
-  // Some errors come to light only as the bands are decoded.
-  return rows_from(rows->layout(),
-                   [path, rows](int band) { return in_file(path, [&] { return rows->read_band(band); }); });
+  return rows_in_file(path, in_file(path, [&] { return open_png(std::move(file), warnings); }));
 }
 
 std::optional<std::string> palette_beside(Files& files, const std::string& spr_path) {
@@ -86,7 +146,7 @@ void save_png(Files& files, Workers& workers, const std::string& path, const Ima
 
 void save_png(Files& files, Workers& workers, const std::string& path, RowSource& rows,
               Compression compression) {
-  if (compression == Compression::small) {
+  if (compression != Compression::fast) {
     save_png(files, workers, path, collect_rows(rows, workers), compression);
   } else {
     copy_rows(rows, *png_sink(files, path, rows.layout(), compression), workers);

@@ -36,6 +36,10 @@ Sprite decode_image_file(Loader& loader, const std::string& path, const ImageRea
 /// The first frame.
 Image load_image(Loader& loader, const std::string& path, ImageReadOptions options = {});
 
+/// The same, decoded once for all the items of a run: for a picture that many maps use.
+std::shared_ptr<const Image> load_shared_image(Loader& loader, const std::string& path,
+                                               ImageReadOptions options);
+
 /// The first frame in bands. A PNG is decoded as they are asked for, and its errors name the file.
 /// `format`, when given, receives the name of the format that the content turned out to have.
 std::unique_ptr<RowSource> open_rows(Loader& loader, const std::string& path,

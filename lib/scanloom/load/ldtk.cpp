@@ -98,7 +98,7 @@ ImageReference LdtkSource::picture(std::string_view what, const std::string& ref
   ImageReference image{.path = reference, .file = existing_reference(loader_.files, what, reference, path_)};
   try {
     image.pixels = loader_.once<Image>(
-        image.file, [&] { return load_image(loader_, image.file, reading_); }, "of LDtk");
+        image.file, [&] { return load_shared_image(loader_, image.file, reading_); }, "of LDtk");
   } catch (const Error& error) {
     throw Error(error.what());
   }

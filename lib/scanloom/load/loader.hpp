@@ -29,13 +29,18 @@ class Loader {
     return value;
   }
 
-  /// Returns `load()` the first time that a T is asked of `path`, and the same value after. Asking from
-  /// inside `load` is an Error that shows the loop. `variant` tells apart loads with different options.
-  /// For one thread only.
+  /// Returns `load()`, a T or a pointer to one, the first time that a T is asked of `path`, and the same
+  /// value after. Asking from inside `load` is an Error that shows the loop. `variant` tells apart loads with
+  /// different options. For one thread only.
   template <typename T, typename Load>
   std::shared_ptr<const T> once(const std::string& path, Load&& load, const std::string& variant = "") {
-    return std::static_pointer_cast<const T>(
-        load_once(path, typeid(T).name() + variant, [&] { return std::make_shared<const T>(load()); }));
+    return std::static_pointer_cast<const T>(load_once(path, typeid(T).name() + variant, [&] {
+      if constexpr (std::is_same_v<decltype(load()), T>) {
+        return std::make_shared<const T>(load());
+      } else {
+        return load();
+      }
+    }));
   }
 
   Files& files;

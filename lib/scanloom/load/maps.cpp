@@ -79,9 +79,9 @@ class TiledLoader {
   }
 
   /// Tiled takes a map in place of a picture, and draws it on its background colour.
-  Image picture_or_map(const std::string& path) {
+  std::shared_ptr<const Image> picture_or_map(const std::string& path) {
     if (kind_by_name(path) != AssetKind::map && file_extension(path) != ".json")
-      return load_image(loader_, path, options_);
+      return load_shared_image(loader_, path, options_);
     TileMap map = load_map(loader_, path, options_);
     const Rgba background = map.background.value_or(clear_color);
     Diagnostics warnings;
@@ -89,14 +89,17 @@ class TiledLoader {
         in_file(path, [&] { return map_view(std::move(map), {}, warnings); });
     loader_.diagnostics.add_for_file(path, warnings);
     return in_file(path, [&] {
-      return collect_rows(*over_backdrop(view->draw(view->bounds(), 0), background), loader_.workers);
+      return std::make_shared<const Image>(
+          collect_rows(*over_backdrop(view->draw(view->bounds(), 0), background), loader_.workers));
     });
   }
 
-  Image keyed(Image pixels, const ImageReference& image) {
+  static std::shared_ptr<const Image> keyed(std::shared_ptr<const Image> pixels,
+                                            const ImageReference& image) {
     if (!image.transparent) return pixels;
     Diagnostics unused_key;
-    return with_transparent_key(std::move(pixels), image.transparent->with_alpha(255), unused_key);
+    return std::make_shared<const Image>(
+        with_transparent_key(*pixels, image.transparent->with_alpha(255), unused_key));
   }
 
   void fill_image(ImageReference& image, const std::string& from, const std::string& place = "") {
@@ -108,7 +111,7 @@ class TiledLoader {
         return decode_sprite(image.embedded, "", warnings, loader_.workers, {.frame = 0, .as_stored = true});
       });
       loader_.diagnostics.add_for_file(from, warnings);
-      image.pixels = std::make_shared<const Image>(keyed(std::move(sprite.frames.front().image), image));
+      image.pixels = keyed(std::make_shared<const Image>(std::move(sprite.frames.front().image)), image);
     } else {
       image.file = existing("image", image.path, from, place);
       image.pixels = loader_.once<Image>(

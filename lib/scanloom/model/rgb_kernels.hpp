@@ -3,6 +3,7 @@
 #include <span>
 
 #include "scanloom/model/color.hpp"
+#include "scanloom/model/geometry.hpp"
 
 namespace scanloom {
 
@@ -10,5 +11,8 @@ namespace scanloom {
 void add_opaque_alpha(const uint8_t* rgb, std::span<Rgba> pixels);
 /// Writes three bytes for each of `pixels`.
 void drop_alpha(std::span<const Rgba> pixels, uint8_t* rgb);
+
+/// The same for a block, whose rows are `stride` pixels and `rgb_stride` bytes apart.
+void drop_alpha_of_block(const Rgba* pixels, size_t stride, uint8_t* rgb, size_t rgb_stride, Size size);
 
 }  // namespace scanloom

@@ -1,5 +1,6 @@
 #include "scanloom/model/rows.hpp"
 
+#include "scanloom/base/error.hpp"
 #include "scanloom/model/pixels.hpp"
 
 namespace scanloom {
@@ -27,6 +28,13 @@ std::unique_ptr<RowSource> rows_of(std::shared_ptr<const Image> image) {
   const Image& whole = *image;
   return rows_from(whole.layout(), [held = std::move(image)](int band) {
     return crop(*held, band_area(held->size(), band));
+  });
+}
+
+std::unique_ptr<RowSource> rows_in_file(std::string path, std::shared_ptr<RowSource> rows) {
+  const ImageLayout& layout = rows->layout();
+  return rows_from(layout, [file = std::move(path), source = std::move(rows)](int band) {
+    return in_file(file, [&] { return source->read_band(band); });
   });
 }
 

@@ -45,6 +45,8 @@ class RowSink {
 std::unique_ptr<RowSource> rows_from(ImageLayout layout, std::function<Image(int band)> read_band);
 /// The bands of a picture in memory.
 std::unique_ptr<RowSource> rows_of(std::shared_ptr<const Image> image);
+/// The same rows, with errors that name the file. Some come to light only as the bands are decoded.
+std::unique_ptr<RowSource> rows_in_file(std::string path, std::shared_ptr<RowSource> rows);
 /// Reads every band into one Image.
 Image collect_rows(RowSource& source, Workers& workers);
 /// Passes every band to `sink`, and finishes it.

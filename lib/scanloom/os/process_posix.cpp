@@ -13,6 +13,7 @@
 
 #ifdef __GLIBC__
 #include <malloc.h>
+#include <sys/mman.h>
 #endif
 #ifdef __APPLE__
 #include <mach-o/dyld.h>
@@ -66,8 +67,16 @@ bool is_stderr_a_terminal() {
 void keep_freed_memory() {
 #ifdef __GLIBC__
   mallopt(M_MMAP_THRESHOLD, 16 << 20);
-  mallopt(M_TOP_PAD, 1 << 20);
   mallopt(M_TRIM_THRESHOLD, 32 << 20);
+  // The start of the heap gets large pages, since a short run would spend a tenth of its time on faults in
+  // small ones.
+  constexpr size_t early_heap = 30 << 20;
+  mallopt(M_TOP_PAD, early_heap);
+  void* const end = sbrk(0);
+  void* volatile more_than_is_left = std::malloc(1 << 20);
+  std::free(more_than_is_left);
+  mallopt(M_TOP_PAD, 1 << 20);
+  madvise(end, static_cast<char*>(sbrk(0)) - static_cast<char*>(end), MADV_HUGEPAGE);
 #endif
 }
 

@@ -69,10 +69,7 @@ class ProjectBuild {
                            : last.program != program_           ? "Scanloom's version changed"
                            : run.before.options != step.options ? "the step's options changed"
                                                                 : "";
-      schedule_.reserve(run.before.outcome.items.size());
-      for_each_owned_output(run.before.outcome, [&](const ItemOutcome&, const Output& output) {
-        schedule_.add_old_output(output.place);
-      });
+      schedule_.add_old_outputs(index, run.before.outcome);
     }
     for (const auto& dropped : unmatched) {
       for_each_owned_output(dropped.second->outcome, [&](const ItemOutcome&, const Output& output) {
@@ -146,7 +143,9 @@ class ProjectBuild {
       changed_ |= run.changed;
       if (run.changed) old_outputs_.add_step(run);
     }
-    for (const StepRun& run : runs_) old_outputs_.drop_remade(run.now.outcome);
+    for (const StepRun& run : runs_) {
+      if (!old_outputs_.empty()) old_outputs_.drop_remade(run.now.outcome);
+    }
     if (!old_outputs_.empty()) result_.removed = old_outputs_.clean_up(runs_, inputs());
     result_.own.add_warnings(old_outputs_.warnings(), settings_.strict);
   }

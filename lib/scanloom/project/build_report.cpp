@@ -70,7 +70,7 @@ bool has_something_to_say(const ItemOutcome& item) {
 
 }  // namespace
 
-Outcome report_build(const Project& project, BuildResult result, const BuildReportSettings& settings) {
+Outcome report_build(const Project& project, BuildResult& result, const BuildReportSettings& settings) {
   const std::vector<Rebuilt> rebuilt = list_rebuilt(project, result, settings.dry_run);
   result.own.report.text = build_text(rebuilt, result, settings);
   if (settings.json) result.own.report.json = build_keys(project, rebuilt, result);

@@ -17,6 +17,6 @@ struct BuildReportSettings {
 };
 
 /// A build as one outcome to print: the steps' items in order, then what was rebuilt and removed.
-Outcome report_build(const Project& project, BuildResult result, const BuildReportSettings& settings);
+Outcome report_build(const Project& project, BuildResult& result, const BuildReportSettings& settings);
 
 }  // namespace scanloom

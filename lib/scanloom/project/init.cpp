@@ -72,7 +72,16 @@ class InitJob : public Job {
   void write_project(Context& context) const {
     Json steps = Json::array();
     std::vector<std::string> skipped;
-    for (const ArtGroup& group : find_groups(context.files, skipped)) add_steps(context, group, steps);
+    const std::vector<ArtGroup> groups = find_groups(context.files, skipped);
+    std::vector<Json::Array> found(groups.size());
+    std::vector<Diagnostics> warnings(groups.size());
+    context.workers.for_each(groups.size(), [&](size_t group) {
+      add_steps(groups[group], context.workers, found[group], warnings[group]);
+    });
+    for (size_t group = 0; group < groups.size(); ++group) {
+      for (Json& step : found[group]) steps.push(std::move(step));
+      context.diagnostics.add(warnings[group]);
+    }
     if (steps.get_if<Json::Array>()->empty())
       throw Error("the folder holds no image, map or scene that can be built");
     context.files.write(
@@ -136,12 +145,12 @@ class InitJob : public Job {
     return groups;
   }
 
-  void add_steps(Context& context, const ArtGroup& group, Json& steps) const {
+  void add_steps(const ArtGroup& group, Workers& workers, Json::Array& steps, Diagnostics& warnings) const {
     std::vector<std::string> left = group.paths;
     std::map<std::string, std::string> faults;
     for (const Recipe& recipe : recipes_for(group.extension)) {
       if (left.empty()) return;
-      faults = try_step(context.workers, make_step(recipe, group, left), recipe.tool == "atlas");
+      faults = try_step(workers, make_step(recipe, group, left), recipe.tool == "atlas");
       const auto failed = [&](const std::string& path) {
         return faults.contains(path) || faults.contains("");
       };
@@ -150,13 +159,13 @@ class InitJob : public Job {
         std::vector<std::string> globs;
         for (const std::string& extension : group.extensions)
           globs.push_back(join_path(group.folder, "*" + extension));
-        steps.push(make_step(recipe, group, globs));
+        steps.push_back(make_step(recipe, group, globs));
       } else if (!good.empty()) {
-        steps.push(make_step(recipe, group, {good.begin(), good.end()}));
+        steps.push_back(make_step(recipe, group, {good.begin(), good.end()}));
       }
       left.resize(left.size() - good.size());
     }
-    for (const auto& fault : faults) context.diagnostics.warn(fault.second + " (left out of the project)");
+    for (const auto& fault : faults) warnings.warn(fault.second + " (left out of the project)");
   }
 
   static Json make_step(const Recipe& recipe, const ArtGroup& group, const std::vector<std::string>& paths) {

@@ -10,13 +10,18 @@ namespace scanloom {
 
 Schedule::Schedule(const Project& project)
     : project_(project),
-      phases_(project.steps.size()),
+
       out_among_inputs_(std::ranges::any_of(
-          project.steps, [&](const Step& step) { return project.has_out_among_inputs(step); })) {}
+          project.steps, [&](const Step& step) { return project.has_out_among_inputs(step); })),
+      old_claims_(project.steps.size()) {
+  for (size_t step = 0; step < project.steps.size(); ++step) unended_.insert(unended_.end(), step);
+}
 
 Schedule::Claim& Schedule::claim_on(const std::string& place) {
   if (!is_under(place, project_.real_out)) claims_outside_out_ = true;
-  return claims_[place];
+  // Few are there already, so a copy in vain costs less than looking first.
+  char* const name = static_cast<char*>(arena_.allocate(place.size(), 1));
+  return claims_[{name, place.copy(name, place.size())}];
 }
 
 std::optional<Schedule::Claim> Schedule::find_claim(const std::string& place) const {
@@ -31,6 +36,13 @@ void Schedule::add_old_output(const std::string& place, bool released) {
   claim_on(place) = {.old = true, .released = released};
 }
 
+void Schedule::add_old_outputs(size_t step, const Outcome& last) {
+  if (claims_.empty()) claims_.reserve(last.items.size());
+  for_each_owned_output(last, [&](const ItemOutcome&, const Output& output) {
+    *old_claims_[step].emplace_back(&claim_on(output.place)) = {.old = true};
+  });
+}
+
 bool Schedule::is_old_output(const std::string& place) const {
   return find_claim(place).value_or(Claim{}).old;
 }
@@ -42,11 +54,11 @@ void Schedule::respell_old_output(const Output& output) {
   if (!old_files_) {
     old_files_.emplace();
     for (const auto& [place, claim] : claims_) {
-      if (claim.old) old_files_->emplace(disk.stat(place).identity(), place);
+      if (claim.old) old_files_->emplace(disk.stat(std::string(place)).identity(), place);
     }
   }
   const auto old = old_files_->find(output.stat.identity());
-  if (old == old_files_->end() || claims_[old->second].step != nobody ||
+  if (old == old_files_->end() || claims_.at(old->second).step != nobody ||
       !disk.is_respelling(old->second, output.place))
     return;
   disk.respell(old->second, output.place);
@@ -58,7 +70,7 @@ bool Schedule::must_postpone(const Output& output) const {
          !is_old_output(output.place) && (out_among_inputs_ || !project_.is_in_output_folder(output.place));
 }
 
-void Schedule::claim(size_t step, const Outcome& outcome) {
+void Schedule::claim(size_t step, const Outcome& outcome, bool as_before) {
   // Of two steps that write one file, the later is always the one at fault.
   if (StepView view(*this, step); view.may_wait())
     for_each_owned_output(outcome,
@@ -67,7 +79,8 @@ void Schedule::claim(size_t step, const Outcome& outcome) {
   std::vector<std::pair<Claim*, bool>> wanted;
   for_each_owned_output(outcome, [&](const ItemOutcome&, const Output& output) {
     const bool shared = output.role == Output::Role::shared;
-    const Claim& held = *wanted.emplace_back(&claim_on(output.place), shared).first;
+    Claim& held = as_before ? *old_claims_[step][wanted.size()] : claim_on(output.place);
+    wanted.emplace_back(&held, shared);
     if (held.step == nobody || (held.shared && shared)) return;
     throw Error(fmt::format("{} and {} would both write this file", project_.steps[held.step].place,
                             project_.steps[step].place))
@@ -80,41 +93,67 @@ void Schedule::claim(size_t step, const Outcome& outcome) {
 void Schedule::end(size_t step, bool complete) {
   {
     const std::lock_guard lock(mutex_);
-    phases_[step] = complete ? Phase::complete : Phase::incomplete;
+    if (!complete) failed_.insert(step);
+    any_failed_ = !failed_.empty();
+    unended_.erase(step);
+    first_unended_ = unended_.empty() ? nobody : *unended_.begin();
   }
   ended_.notify_all();
 }
 
+std::vector<size_t> Schedule::running_before(size_t step) const {
+  if (first_unended_ >= step) return {};
+  const std::shared_lock lock(mutex_);
+  return {unended_.begin(), unended_.lower_bound(step)};
+}
+
+std::vector<size_t> Schedule::failed_before(size_t step) const {
+  if (!any_failed_) return {};
+  const std::shared_lock lock(mutex_);
+  return {failed_.begin(), failed_.lower_bound(step)};
+}
+
 void Schedule::wait_for_end(size_t step) {
   std::shared_lock lock(mutex_);
-  ended_.wait(lock, [&] { return phases_[step] != Phase::running; });
+  ended_.wait(lock, [&] { return !unended_.contains(step); });
 }
 
 void Schedule::wait_for_all_before(size_t step) {
-  for (size_t earlier = 0; earlier < step; ++earlier) wait_for_end(earlier);
+  for (const size_t earlier : running_before(step)) wait_for_end(earlier);
 }
 
 bool Schedule::StepView::may_wait() const {
-  return std::ranges::any_of(std::span(schedule_.phases_).first(step_),
-                             [](Phase phase) { return phase == Phase::running; });
+  return schedule_.first_unended_ < step_;
 }
 
 void Schedule::StepView::wait_for(const std::string& place) {
   const auto may_change = [&](const WriteArea& area) { return area.may_change(place); };
-  for (size_t earlier = 0; earlier < step_; ++earlier) {
-    if (schedule_.phases_[earlier] == Phase::running &&
-        std::ranges::any_of(schedule_.project_.steps[earlier].areas, may_change)) {
+  for (const size_t earlier : schedule_.running_before(step_)) {
+    if (std::ranges::any_of(schedule_.project_.steps[earlier].areas, may_change))
       schedule_.wait_for_end(earlier);
-    }
   }
+}
+
+bool Schedule::StepView::is_read_later(const std::string& place) const {
+  const Project& project = schedule_.project_;
+  auto& readers = schedule_.last_readers_;
+  std::call_once(schedule_.readers_found_, [&] {
+    for (size_t step = 0; step < project.steps.size(); ++step) {
+      for (const std::string& path : project.steps[step].reads) readers[project.read_place(path)] = step;
+    }
+  });
+  for (std::string name = place; name != root_of(name); name = parent_folder(name)) {
+    if (const auto reader = readers.find(name); reader != readers.end() && reader->second > step_)
+      return true;
+  }
+  return false;
 }
 
 template <typename Matches>
 const Step* Schedule::StepView::failed_step(Matches&& matches) const {
-  for (size_t earlier = 0; earlier < step_; ++earlier) {
+  for (const size_t earlier : schedule_.failed_before(step_)) {
     const Step& step = schedule_.project_.steps[earlier];
-    if (schedule_.phases_[earlier] == Phase::incomplete && std::ranges::any_of(step.areas, matches))
-      return &step;
+    if (std::ranges::any_of(step.areas, matches)) return &step;
   }
   return nullptr;
 }
@@ -150,8 +189,7 @@ void Schedule::StepView::check_complete(const std::string& place, bool listing) 
 }
 
 void Schedule::StepView::add_unbuilt(const std::string& folder, std::vector<FolderEntry>& entries) const {
-  for (size_t earlier = 0; earlier < step_; ++earlier) {
-    if (schedule_.phases_[earlier] != Phase::incomplete) continue;
+  for (const size_t earlier : schedule_.failed_before(step_)) {
     for (const WriteArea& area : schedule_.project_.steps[earlier].areas) {
       const std::string& output = area.file.empty() ? area.folder : area.file;
       if (!is_under(output, folder)) continue;

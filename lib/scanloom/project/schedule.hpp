@@ -3,6 +3,8 @@
 #include <atomic>
 #include <condition_variable>
 #include <map>
+#include <memory_resource>
+#include <set>
 #include <shared_mutex>
 #include <unordered_map>
 
@@ -21,7 +23,8 @@ class Schedule {
 
   /// Notes an output of an earlier build, before the steps start. A `released` one may be read by name.
   void add_old_output(const std::string& place, bool released = false);
-  void reserve(size_t outputs) { claims_.reserve(outputs); }
+  /// The same for all of a step's last outputs.
+  void add_old_outputs(size_t step, const Outcome& last);
   /// Whether an earlier build wrote the file.
   [[nodiscard]] bool is_old_output(const std::string& place) const;
 
@@ -29,7 +32,8 @@ class Schedule {
   void respell_old_output(const Output& output);
 
   /// Makes the outputs the step's. If another step has any, that is an Error and none is claimed.
-  void claim(size_t step, const Outcome& outcome);
+  /// `as_before` says that they are those of add_old_outputs.
+  void claim(size_t step, const Outcome& outcome, bool as_before = false);
   /// `complete` is false when some of the step's outputs were not made.
   void end(size_t step, bool complete);
   void wait_for_all_before(size_t step);
@@ -49,6 +53,7 @@ class Schedule {
     StepView(Schedule& schedule, size_t step) : schedule_(schedule), step_(step) {}
     [[nodiscard]] bool may_wait() const override;
     void wait_for(const std::string& place) override;
+    [[nodiscard]] bool is_read_later(const std::string& place) const override;
     [[nodiscard]] bool hides(const std::string& place) const override;
     [[nodiscard]] bool unlists(const std::string& folder, const std::string& place) const override;
     void check_complete(const std::string& place, bool listing) const override;
@@ -68,7 +73,6 @@ class Schedule {
   };
 
  private:
-  enum class Phase { running, complete, incomplete };
   static constexpr size_t nobody = SIZE_MAX;
 
   struct Claim {
@@ -80,14 +84,29 @@ class Schedule {
 
   Claim& claim_on(const std::string& place);
   [[nodiscard]] std::optional<Claim> find_claim(const std::string& place) const;
+  /// The steps before this one that have not ended.
+  [[nodiscard]] std::vector<size_t> running_before(size_t step) const;
+  [[nodiscard]] std::vector<size_t> failed_before(size_t step) const;
   void wait_for_end(size_t step);
 
   const Project& project_;
-  std::vector<std::atomic<Phase>> phases_;
+  /// Steps start in order, so few of those before any one are still here.
+  std::set<size_t> unended_;
+  std::set<size_t> failed_;
+  // These two spare most looks at a file the lock.
+  std::atomic<size_t> first_unended_ = 0;
+  std::atomic<bool> any_failed_ = false;
+  /// The last step that names each file or folder as an input. It is filled when first needed.
+  std::unordered_map<std::string, size_t> last_readers_;
+  std::once_flag readers_found_;
   bool out_among_inputs_;
   mutable std::shared_mutex mutex_;
   std::condition_variable_any ended_;
-  std::unordered_map<std::string, Claim> claims_;
+  /// Holds the claims and their names, which are many and all go at once.
+  std::pmr::monotonic_buffer_resource arena_;
+  std::pmr::unordered_map<std::string_view, Claim> claims_{&arena_};
+  /// By step, those of its last outputs in order, which saves looking each up again.
+  std::vector<std::vector<Claim*>> old_claims_;
   std::vector<Postponed> postponed_;
   /// The old outputs by their identity. It is filled when first needed.
   std::optional<std::map<std::pair<uint64_t, uint64_t>, std::string>> old_files_;

@@ -123,7 +123,7 @@ class StepRunner {
     if (run_.before.inputs == run_.now.inputs && freshness_.all_up_to_date(build_.workers)) {
       for_each_owned_output(run_.before.outcome,
                             [&](const ItemOutcome&, const Output& output) { build_.protect.check(output); });
-      build_.schedule.claim(index_, run_.before.outcome);
+      build_.schedule.claim(index_, run_.before.outcome, /*as_before=*/true);
       run_.now.outcome = std::exchange(run_.before.outcome, {});
       for (ItemOutcome& item : run_.now.outcome.items) item.committed = true;
       run_.now.complete = true;

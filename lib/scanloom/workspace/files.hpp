@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "scanloom/base/byte_io.hpp"
+#include "scanloom/workspace/shared_values.hpp"
 
 namespace scanloom {
 
@@ -36,6 +37,11 @@ class Files {
   /// The files that files, folders and globs name, in order. An argument that matches nothing is an Error.
   virtual std::vector<Input> expand(const std::vector<std::string>& arguments,
                                     const ExtensionFilter& reads) = 0;
+
+  /// What the run's items have decoded.
+  virtual SharedValues& shared_values() = 0;
+  /// Whether a later step of a build has the file among its inputs.
+  [[nodiscard]] virtual bool is_read_later(const std::string& path) const = 0;
 
   /// The path that `reference`, found in `from_file`, stands for. It may use `\`, and start with `$out/`.
   virtual std::string resolve(const std::string& from_file, std::string_view reference) = 0;

@@ -91,7 +91,7 @@ ItemFiles::Pending& ItemFiles::add_pending(const std::string& path, Output::Role
 
 void ItemFiles::stage(const std::string& path, Output::Role role, ByteView bytes) {
   Pending& pending = add_pending(path, role);
-  pending.output.changed = pending.file->set(bytes);
+  pending.output.changed = trial_ || pending.file->set(bytes);
   if (workspace_.keeps_hashes()) pending.output.hash = hash_of(bytes);
   const std::lock_guard lock(mutex_);
   if (const auto warning = garbled_name_warning(garbled_name_, as_text(bytes), path))
@@ -102,6 +102,7 @@ ByteSink ItemFiles::create(const std::string& path) {
   // The deleter closes the file, so that an item with thousands of outputs has few of them open.
   const std::shared_ptr<Pending> pending(&add_pending(path, Output::Role::own),
                                          [](const Pending* ended) { ended->file->close(); });
+  if (trial_) return [](ByteView /*bytes*/) {};
   pending->pieces.emplace();
   return [pending, hashed = workspace_.keeps_hashes()](ByteView bytes) {
     pending->file->append(bytes);

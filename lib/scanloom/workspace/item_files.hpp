@@ -15,13 +15,18 @@ namespace scanloom {
 /// The Files of one item: it keeps the item's trace, and its writes until they are committed or dropped.
 class ItemFiles : public Files {
  public:
-  explicit ItemFiles(Workspace& workspace) : workspace_(workspace) {}
+  /// In a `trial` what it is given to write goes nowhere.
+  explicit ItemFiles(Workspace& workspace, bool trial = false) : workspace_(workspace), trial_(trial) {}
 
   Bytes read(const std::string& path) override;
   bool is_file(const std::string& path) override { return kind_of(path) == FileKind::file; }
   bool is_folder(const std::string& path) override { return kind_of(path) == FileKind::folder; }
   std::vector<Input> list(const std::string& folder) override;
   std::vector<Input> expand(const std::vector<std::string>& arguments, const ExtensionFilter& reads) override;
+  SharedValues& shared_values() override { return workspace_.disk().shared_values(); }
+  [[nodiscard]] bool is_read_later(const std::string& path) const override {
+    return workspace_.is_read_later(path);
+  }
   std::string resolve(const std::string& from_file, std::string_view reference) override;
   [[nodiscard]] std::string reference(const std::string& from_file, const std::string& path) const override;
   [[nodiscard]] bool is_inside(const std::string& path, const std::string& folder) const override;
@@ -62,6 +67,7 @@ class ItemFiles : public Files {
   void stage(const std::string& path, Output::Role role, ByteView bytes);
 
   Workspace& workspace_;
+  bool trial_;
   std::mutex mutex_;
   std::vector<Observation> seen_;
   std::list<Pending> pending_;

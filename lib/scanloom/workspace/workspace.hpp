@@ -20,6 +20,8 @@ class Workspace {
     [[nodiscard]] virtual bool may_wait() const = 0;
     /// Returns once nothing that comes earlier can still write at or under `place`.
     virtual void wait_for(const std::string& place) = 0;
+    /// Whether anything that comes later has `place` among its inputs.
+    [[nodiscard]] virtual bool is_read_later(const std::string& place) const = 0;
     /// Whether a file that is asked for by name counts as absent.
     [[nodiscard]] virtual bool hides(const std::string& place) const = 0;
     /// Whether an entry of `folder` is left out of its listing.
@@ -38,6 +40,9 @@ class Workspace {
   [[nodiscard]] const Disk& disk() const { return disk_; }
   [[nodiscard]] const std::string& out() const { return out_; }
   [[nodiscard]] bool keeps_hashes() const { return order_ != nullptr; }
+  [[nodiscard]] bool is_read_later(const std::string& path) const {
+    return order_ != nullptr && order_->is_read_later(disk_.real(path));
+  }
   /// `reference` in `folder`, with `\` and `$out` replaced. Its `..` are still to be resolved.
   [[nodiscard]] std::string expand(const std::string& folder, std::string_view reference) const;
 

@@ -61,6 +61,25 @@ ImageReadOptions reading_of_side(const ComparePair& pair, const std::string& pat
   return reading;
 }
 
+std::array<ComparedFile, 2> open_both(Context& context, const ComparePair& pair,
+                                      const std::array<std::string, 2>& paths, std::array<Bytes, 2> bytes) {
+  std::array<ComparedFile, 2> opened;
+  const auto is_png = [](const Bytes& file) { return as_text(file).starts_with(png_signature); };
+  if (pair.content == Content::pictures && std::ranges::all_of(bytes, is_png)) {
+    auto rows = open_png_pair(std::move(bytes), paths, context.diagnostics, context.workers);
+    for (const size_t side : {0, 1}) opened.at(side).frames.push_back({std::move(rows.at(side))});
+    return opened;
+  }
+  std::array<Diagnostics, 2> warnings;
+  context.workers.for_each(2, [&](size_t side) {
+    Loader loader(context.files, warnings.at(side), context.workers);
+    opened.at(side) = open_compared(loader, pair, paths.at(side), std::move(bytes.at(side)),
+                                    reading_of_side(pair, paths.at(side)));
+  });
+  for (const Diagnostics& side : warnings) context.diagnostics.add(side);
+  return opened;
+}
+
 /// A frame in memory, or an empty picture when the file has no such frame.
 Image whole_frame(const ComparedFile& file, int frame, Workers& workers) {
   return frame < std::ssize(file.frames) ? collect_rows(*file.frames[frame].rows, workers) : Image{};
@@ -172,14 +191,7 @@ Comparison compare_pair(Context& context, const ComparePair& pair) {
          std::move(bytes[1]));  // Two copies of a file that is no image must not pass.
     return {pair.name};
   }
-  std::array<ComparedFile, 2> opened;
-  std::array<Diagnostics, 2> warnings;
-  context.workers.for_each(2, [&](size_t side) {
-    Loader loader(context.files, warnings.at(side), context.workers);
-    opened.at(side) = open(loader, paths.at(side), std::move(bytes.at(side)));
-  });
-  for (const Diagnostics& side : warnings) context.diagnostics.add(side);
-
+  std::array<ComparedFile, 2> opened = open_both(context, pair, paths, std::move(bytes));
   const Compared what = pair.content == Content::palettes ? Compared::palette_entries
                         : compares_indices_alone(pair)    ? Compared::indices_alone
                                                           : Compared::colors;

@@ -52,17 +52,25 @@ Rect untrimmed_area(const Image& image) {
   return area.empty() ? Rect{0, 0, 1, 1} : area;
 }
 
-Image extrude_edges(const Image& image, int margin) {
-  Image result(image.layout().resized({image.width() + 2 * margin, image.height() + 2 * margin}));
-  const size_t step = image.layout().pixel_bytes();
-  for (int y = 0; y < result.height(); ++y) {
-    const ByteView row = image.row(std::clamp(y - margin, 0, image.height() - 1));
-    uint8_t* out = result.row(y).data();
+struct PlacedPiece {
+  const Image* image = nullptr;
+  Rect kept;
+  /// On the sheet, with the extrusion.
+  Rect place;
+};
+
+/// `top` is the band's first row on the sheet.
+void draw_piece(const PlacedPiece& piece, Image& band, int top) {
+  const int margin = (piece.place.w - piece.kept.w) / 2;
+  const size_t step = band.layout().pixel_bytes();
+  for (int y = std::max(piece.place.y, top); y < std::min(piece.place.bottom(), top + band.height()); ++y) {
+    const int source_y = piece.kept.y + std::clamp(y - piece.place.y - margin, 0, piece.kept.h - 1);
+    const ByteView row = piece.image->row(source_y).subspan(piece.kept.x * step, piece.kept.w * step);
+    uint8_t* out = &band.row(y - top)[piece.place.x * step];
     for (int x = 0; x < margin; ++x) out = std::ranges::copy(row.first(step), out).out;
     out = std::ranges::copy(row, out).out;
     for (int x = 0; x < margin; ++x) out = std::ranges::copy(row.last(step), out).out;
   }
-  return result;
 }
 
 class AtlasPacker {
@@ -145,14 +153,19 @@ class AtlasPacker {
     return fitting;
   }
 
-  [[nodiscard]] Image draw(const PageContents& contents, const Packing& packing) const {
-    Image sheet(sprite_.frames[0].image.layout().resized(packing.sheet));
-    std::ranges::fill(sheet.bytes(), sheet.palette().transparent_index().value_or(0));
+  [[nodiscard]] std::unique_ptr<RowSource> draw(const PageContents& contents, const Packing& packing) const {
+    std::vector<std::vector<PlacedPiece>> bands(band_count(packing.sheet));
     for (const auto& [original, slot] : contents.slot_of_original) {
-      const Image kept = crop(sprite_.frames[original].image, pieces_[original].kept);
-      paste(extrude_edges(kept, rules_.extrude), sheet, packing.corners[slot]);
+      const Rect place = Rect::at(packing.corners[slot], contents.sizes[slot]);
+      for (int band = place.y / band_rows; band * band_rows < place.bottom(); ++band)
+        bands[band].push_back({&sprite_.frames[original].image, pieces_[original].kept, place});
     }
-    return sheet;
+    return painted_rows(sprite_.frames[0].image.layout().resized(packing.sheet), {},
+                        [bands = std::move(bands)](Image& band, Point corner) {
+                          std::ranges::fill(band.bytes(), band.palette().transparent_index().value_or(0));
+                          for (const PlacedPiece& piece : bands[corner.y / band_rows])
+                            draw_piece(piece, band, corner.y);
+                        });
   }
 
   [[nodiscard]] AtlasFrame describe(int position, Point corner) const {

@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "scanloom/model/rows.hpp"
 #include "scanloom/model/sheet/atlas.hpp"
 #include "scanloom/model/sprite.hpp"
 #include "scanloom/ops/sheet/pack.hpp"
@@ -24,7 +25,8 @@ struct AtlasRules {
 };
 
 struct AtlasSheet {
-  Image image;
+  /// Drawn band by band from the sprite, which must outlive it.
+  std::unique_ptr<RowSource> rows;
   /// Without its paths.
   AtlasPage page;
 };

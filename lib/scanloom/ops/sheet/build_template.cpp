@@ -134,46 +134,49 @@ TemplateColors choose_template_colors(const std::vector<Frame>& tiles) {
   return chosen;
 }
 
-/// A template being drawn, indexed or RGBA as its colours allow. It starts out transparent.
+/// One band of a template being drawn, indexed or RGBA as its colours allow. It starts out transparent.
+/// Positions are the template's.
 class TemplateCanvas {
  public:
-  TemplateCanvas(Size size, TemplateColors colors)
-      : colors_(std::move(colors)),
-        image_({size, colors_.palette ? PixelKind::indexed : PixelKind::rgba, 8,
-                colors_.palette.value_or(Palette{})}) {
-    fill(Rect::of(size), TemplateKey::transparent);
+  TemplateCanvas(Image& band, int top, const TemplateColors& colors)
+      : colors_(colors), image_(band), area_(Rect::at({0, top}, band.size())) {
+    fill(area_, TemplateKey::transparent);
   }
 
-  void fill(Rect area, TemplateKey key) {
+  [[nodiscard]] Rect area() const { return area_; }
+
+  void fill(Rect wanted, TemplateKey key) {
     const auto which = static_cast<size_t>(key);
-    for (int y = area.y; y < area.bottom(); ++y) {
+    const Rect part = intersect(wanted, area_);
+    for (int y = part.y; y < part.bottom(); ++y) {
       if (image_.indexed())
-        std::ranges::fill(image_.row(y).subspan(area.x, area.w), colors_.indices.at(which));
+        std::ranges::fill(image_.row(y - area_.y).subspan(part.x, part.w), colors_.indices.at(which));
       else
-        std::ranges::fill(image_.rgba_row(y).subspan(area.x, area.w), colors_.keys.at(which));
+        std::ranges::fill(image_.rgba_row(y - area_.y).subspan(part.x, part.w), colors_.keys.at(which));
     }
   }
   void set(Point p, TemplateKey key) { fill(Rect::at(p, {1, 1}), key); }
 
   void draw(const Image& art, Point corner) {
     std::vector<Rgba> row(art.width());
-    for (int y = 0; y < art.height(); ++y) {
-      pixels_to_rgba(art.layout(), art.row(y), row);
+    const Rect part = intersect(Rect::at(corner, art.size()), area_);
+    for (int y = part.y; y < part.bottom(); ++y) {
+      const ByteView source = art.row(y - corner.y);
+      pixels_to_rgba(art.layout(), source, row);
       for (int x = 0; x < art.width(); ++x) {
         if (row[x].a == 0) continue;
         if (image_.indexed())
-          image_.row(corner.y + y)[corner.x + x] = art.row(y)[x];
+          image_.row(y - area_.y)[corner.x + x] = source[x];
         else
-          image_.rgba_row(corner.y + y)[corner.x + x] = row[x];
+          image_.rgba_row(y - area_.y)[corner.x + x] = row[x];
       }
     }
   }
 
-  Image finish() { return std::move(image_); }
-
  private:
-  TemplateColors colors_;
-  Image image_;
+  const TemplateColors& colors_;
+  Image& image_;
+  Rect area_;
 };
 
 /// What a tile needs of its cell, from the tile's own top-left: its pixels and its anchor.
@@ -194,6 +197,7 @@ std::vector<int> wall_positions(const std::vector<int>& lengths) {
 void draw_template_grid(TemplateCanvas& canvas, const std::vector<int>& xs, const std::vector<int>& ys) {
   for (const int x : xs) canvas.fill({x, 0, 1, ys.back()}, TemplateKey::frame);
   for (const int y : ys) {
+    if (y < canvas.area().y || y >= canvas.area().bottom()) continue;
     canvas.fill({0, y, xs.back(), 1}, TemplateKey::frame);
     for (const int x : xs) canvas.set({x, y}, TemplateKey::transparent);
   }
@@ -211,6 +215,28 @@ void mark_template_walls(TemplateCanvas& canvas, Point walls, Rect extent, Point
   canvas.set({walls.x, extent.y + anchor.y}, anchor_key(anchor.y, extent.h));
 }
 
+/// Those that reach into the canvas.
+void draw_template_cells(TemplateCanvas& canvas, const std::vector<Frame>& tiles, const std::vector<int>& xs,
+                         const std::vector<int>& ys) {
+  const size_t columns = xs.size() - 1;
+  for (size_t row = std::ranges::upper_bound(ys, canvas.area().y) - ys.begin() - 1;
+       row + 1 < ys.size() && ys[row] < canvas.area().bottom(); ++row) {
+    for (size_t column = 0; column < columns; ++column) {
+      const Point walls{xs[column], ys[row]};
+      const Point inside = walls + Point{1, 1};
+      if (row * columns + column >= tiles.size()) {
+        mark_template_walls(canvas, walls,
+                            Rect::at(inside, {xs[column + 1] - inside.x, ys[row + 1] - inside.y}), {});
+        continue;
+      }
+      const Frame& tile = tiles[row * columns + column];
+      const Point corner = inside - tile_with_anchor(tile.image.size(), tile.anchor).corner();
+      mark_template_walls(canvas, walls, Rect::at(corner, tile.image.size()), tile.anchor.value_or(Point{}));
+      canvas.draw(tile.image, corner);
+    }
+  }
+}
+
 }  // namespace
 
 void check_template_size(int count, int columns, Size tile, std::optional<Point> anchor) {
@@ -219,7 +245,7 @@ void check_template_size(int count, int columns, Size tile, std::optional<Point>
   limits::check_image_size(columns * (cell.w + int64_t{1}) + 1, rows * (cell.h + 1) + 1);
 }
 
-Image build_template(const std::vector<Frame>& tiles, int columns) {
+std::unique_ptr<RowSource> build_template(const std::vector<Frame>& tiles, int columns) {
   const size_t rows = (tiles.size() + columns - 1) / columns;
   limits::check(static_cast<int64_t>(rows) * columns, limits::frames, "tiles");
   std::vector<int> widths(columns, 1);
@@ -233,21 +259,16 @@ Image build_template(const std::vector<Frame>& tiles, int columns) {
   const std::vector<int> xs = wall_positions(widths);
   const std::vector<int> ys = wall_positions(heights);
 
-  TemplateCanvas canvas({xs.back() + 1, ys.back() + 1}, choose_template_colors(tiles));
-  draw_template_grid(canvas, xs, ys);
-  for (size_t index = 0; index < rows * columns; ++index) {
-    const Point walls{xs[index % columns], ys[index / columns]};
-    const Point inside = walls + Point{1, 1};
-    if (index >= tiles.size()) {
-      mark_template_walls(canvas, walls, Rect::at(inside, {widths[index % columns], heights.back()}), {});
-      continue;
-    }
-    const Frame& tile = tiles[index];
-    const Point corner = inside - tile_with_anchor(tile.image.size(), tile.anchor).corner();
-    mark_template_walls(canvas, walls, Rect::at(corner, tile.image.size()), tile.anchor.value_or(Point{}));
-    canvas.draw(tile.image, corner);
-  }
-  return canvas.finish();
+  const Size size{xs.back() + 1, ys.back() + 1};
+  limits::check_image_size(size.w, size.h);
+  const TemplateColors colors = choose_template_colors(tiles);
+  const ImageLayout layout{size, colors.palette ? PixelKind::indexed : PixelKind::rgba, 8,
+                           colors.palette.value_or(Palette{})};
+  return painted_rows(layout, {}, [&tiles, xs, ys, colors](Image& band, Point corner) {
+    TemplateCanvas canvas(band, corner.y, colors);
+    draw_template_grid(canvas, xs, ys);
+    draw_template_cells(canvas, tiles, xs, ys);
+  });
 }
 
 }  // namespace scanloom

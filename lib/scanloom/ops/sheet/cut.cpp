@@ -29,6 +29,11 @@ void check_tiles_fit(const TileSheet& sheet, Size picture) {
   limits::check(pixels, limits::image_pixels, "pixels in all tiles");
 }
 
+Frame tile_frame(Image pixels, const TileSheet& sheet, const SheetTile& tile) {
+  if (sheet.transparent) pixels = with_color_key(std::move(pixels), *sheet.transparent);
+  return {std::move(pixels), 0, tile.anchor};
+}
+
 Image turn_anticlockwise(const Image& stored) {
   Image upright(stored.layout().resized({stored.height(), stored.width()}));
   const size_t step = stored.layout().pixel_bytes();
@@ -83,12 +88,41 @@ std::vector<Frame> cut_grid(const std::vector<Frame>& frames, Size cell) {
 Sprite cut_tiles(const Image& image, const TileSheet& sheet) {
   check_tiles_fit(sheet, image.size());
   Sprite sprite;
-  for (const SheetTile& tile : sheet.tiles) {
-    Image pixels = crop(image, tile.area);
-    if (sheet.transparent) pixels = with_color_key(std::move(pixels), *sheet.transparent);
-    sprite.frames.push_back({std::move(pixels), 0, tile.anchor});
-  }
+  for (const SheetTile& tile : sheet.tiles)
+    sprite.frames.push_back(tile_frame(crop(image, tile.area), sheet, tile));
   return sprite;
+}
+
+void cut_tiles_in_turn(RowSource& rows, const TileSheet& sheet, Workers& workers,
+                       const std::function<void(size_t, std::vector<Frame>)>& take) {
+  constexpr size_t tiles_a_turn = 256;
+  check_tiles_fit(sheet, rows.layout().size);
+  // For each tile, the first row that it or a later one needs.
+  std::vector<int> tops(sheet.tiles.size() + 1, INT32_MAX);
+  for (size_t tile = sheet.tiles.size(); tile-- > 0;)
+    tops[tile] = std::min(tops[tile + 1], sheet.tiles[tile].area.y);
+  std::vector<Image> bands;
+  for (size_t first = 0; first < sheet.tiles.size(); first += tiles_a_turn) {
+    const auto tiles =
+        std::span(sheet.tiles).subspan(first, std::min(tiles_a_turn, sheet.tiles.size() - first));
+    const size_t read = bands.size();
+    for (const SheetTile& tile : tiles)
+      bands.resize(std::max<size_t>(bands.size(), band_count({1, tile.area.bottom()})));
+    workers.for_each(bands.size() - read, [&](size_t band) {
+      bands[read + band] = rows.read_band(static_cast<int>(read + band));
+    });
+    std::vector<Frame> frames(tiles.size());
+    workers.for_each(tiles.size(), [&](size_t index) {
+      const Rect area = tiles[index].area;
+      Image pixels(rows.layout().resized(area.size()));
+      for (int band = area.y / band_rows; band * band_rows < area.bottom(); ++band)
+        paste(bands[band], pixels, {-area.x, band * band_rows - area.y});
+      frames[index] = tile_frame(std::move(pixels), sheet, tiles[index]);
+    });
+    std::fill_n(bands.begin(), std::min<size_t>(bands.size(), tops[first + tiles.size()] / band_rows),
+                Image());
+    take(first, std::move(frames));
+  }
 }
 
 Frame cut_atlas_frame(const Image& sheet, const AtlasFrame& frame) {

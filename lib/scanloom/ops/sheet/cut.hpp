@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include "scanloom/model/rows.hpp"
 #include "scanloom/model/sheet/atlas.hpp"
 #include "scanloom/model/sheet/tile_sheet.hpp"
 #include "scanloom/model/sprite.hpp"
@@ -22,5 +23,10 @@ Sprite cut_tiles(const Image& image, const TileSheet& sheet);
 /// A sheet's frame as it was before packing: upright, untrimmed, named by its key, and with its anchor in
 /// whole pixels. A frame that lies outside the sheet is an Error.
 Frame cut_atlas_frame(const Image& sheet, const AtlasFrame& frame);
+
+/// cut_tiles for a sheet whose tiles go by rows, without holding the picture. `take` gets them in order, some
+/// at a time, with the number of the first.
+void cut_tiles_in_turn(RowSource& rows, const TileSheet& sheet, Workers& workers,
+                       const std::function<void(size_t, std::vector<Frame>)>& take);
 
 }  // namespace scanloom

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 
 #include "scanloom/base/limits.hpp"
+#include "scanloom/model/grid.hpp"
 #include "scanloom/model/pixels.hpp"
 
 namespace scanloom {
@@ -30,30 +32,68 @@ struct WallMarks {
   std::vector<Point> strays = {};
 };
 
-/// A template's pixels by their meaning.
+/// A template's pixels by their meaning. Of the picture it keeps only the rows and columns that start with a
+/// corner, and the keys' column.
 class KeyedPixels {
  public:
-  explicit KeyedPixels(const Image& image) : image_(image) {
-    for (int key = 0; key < template_keys; ++key) keys_.at(key) = color(key_pixel(key));
+  KeyedPixels(RowSource& source, Workers& workers)
+      : size_(source.layout().size), slot_of_column_(size_.w), rows_(size_.h) {
+    const Image first = source.read_band(0);
+    stored_transparent_ = first.color_at(key_pixel(0));
+    for (int key = 0; key < template_keys; ++key) keys_.at(key) = seen_as(first.color_at(key_pixel(key)));
+    std::vector<int> kept;
+    for (int x = 0; x < size_.w; ++x) {
+      slot_of_column_[x] = static_cast<int>(kept.size());
+      if (x == 0 || seen_as(first.color_at({x, 0})) == keys_[0]) kept.push_back(x);
+    }
+    columns_ = Grid<Rgba>({static_cast<int>(kept.size()), size_.h});
+    workers.for_each(band_count(size_), [&](size_t band) {
+      keep_walls(band == 0 ? first : source.read_band(static_cast<int>(band)),
+                 static_cast<int>(band) * band_rows, kept);
+    });
   }
 
-  [[nodiscard]] Size size() const { return image_.size(); }
-  [[nodiscard]] Point key_pixel(int key) const { return {image_.width() - 1, key}; }
-  /// Editors store any colour under alpha 0, so all such pixels are one colour.
+  [[nodiscard]] Size size() const { return size_; }
+  [[nodiscard]] Point key_pixel(int key) const { return {size_.w - 1, key}; }
+  /// Of a pixel on a wall or a key.
   [[nodiscard]] Rgba color(Point p) const {
-    const Rgba found = image_.color_at(p);
-    return found.a == 0 ? clear_color : found;
+    return seen_as(rows_[p.y].empty() ? columns_[{slot_of_column_[p.x], p.y}] : rows_[p.y][p.x]);
+  }
+  /// A key with alpha 0 is given as its opaque colour, unless that would take pixels from the art.
+  [[nodiscard]] Rgba transparent_color() const {
+    return stored_transparent_.a != 0 || art_has_key_ ? stored_transparent_
+                                                      : stored_transparent_.with_alpha(255);
   }
   [[nodiscard]] std::optional<TemplateKey> key(Point p) const {
     const auto position = std::ranges::find(keys_, color(p)) - keys_.begin();
     return position < template_keys ? std::optional(static_cast<TemplateKey>(position)) : std::nullopt;
   }
-  [[nodiscard]] TemplateWall top_edge() const { return {{0, 0}, {1, 0}, image_.width()}; }
-  [[nodiscard]] TemplateWall left_edge() const { return {{0, 0}, {0, 1}, image_.height()}; }
+  [[nodiscard]] TemplateWall top_edge() const { return {{0, 0}, {1, 0}, size_.w}; }
+  [[nodiscard]] TemplateWall left_edge() const { return {{0, 0}, {0, 1}, size_.h}; }
 
  private:
-  const Image& image_;
+  /// Editors store any colour under alpha 0, so all such pixels are one colour.
+  static Rgba seen_as(Rgba stored) { return stored.a == 0 ? clear_color : stored; }
+
+  void keep_walls(const Image& band, int top, const std::vector<int>& columns) {
+    std::vector<Rgba> row(size_.w);
+    for (int y = top; y < top + band.height(); ++y) {
+      pixels_to_rgba(band.layout(), band.row(y - top), row);
+      std::ranges::transform(columns, columns_.row(y).begin(), [&](int x) { return row[x]; });
+      if (y == 0 || seen_as(row[0]) == keys_[0]) rows_[y] = row;
+      if (stored_transparent_.a == 0 && std::ranges::count(row, stored_transparent_.with_alpha(255)) > 0)
+        art_has_key_ = true;
+    }
+  }
+
+  Size size_;
   std::array<Rgba, template_keys> keys_;
+  Rgba stored_transparent_;
+  std::atomic<bool> art_has_key_ = false;
+  std::vector<int> slot_of_column_;
+  Grid<Rgba> columns_;
+  /// Empty for a row that is no wall.
+  std::vector<std::vector<Rgba>> rows_;
 };
 
 TemplateFault template_fault(std::vector<Point> pixels, std::string message, std::string hint) {
@@ -206,50 +246,46 @@ void read_template_cell(const KeyedPixels& pixels, Rect cell, TemplateReading& r
   reading.cells.push_back(cell);
 }
 
-/// A key with alpha 0 is given as its opaque colour, unless that would take pixels from the art.
-Rgba transparent_key_color(const Image& image) {
-  const Rgba key = image.color_at({image.width() - 1, 0});
-  if (key.a != 0) return key;
-  std::vector<Rgba> row(image.width());
-  for (int y = 0; y < image.height(); ++y) {
-    pixels_to_rgba(image.layout(), image.row(y), row);
-    if (std::ranges::count(row, key.with_alpha(255)) > 0) return key;
-  }
-  return key.with_alpha(255);
-}
-
 }  // namespace
 
-TemplateReading read_template(const Image& image) {
+TemplateReading read_template(RowSource& rows, Workers& workers) {
+  const Size size = rows.layout().size;
+  limits::check_image_size(size.w, size.h);
   TemplateReading reading;
-  if (image.width() < 3 || image.height() < template_keys) {
-    reading.error = not_a_template({{image.width() - 1, image.height() - 1}},
+  if (size.w < 3 || size.h < template_keys) {
+    reading.error = not_a_template({{size.w - 1, size.h - 1}},
                                    fmt::format("{}x{} is too small for a cell and the five key pixels, which "
                                                "need 3x5",
-                                               image.width(), image.height()));
+                                               size.w, size.h));
     return reading;
   }
-  const KeyedPixels pixels(image);
+  const KeyedPixels pixels(rows, workers);
   const std::vector<int> xs = find_corners(pixels, pixels.top_edge());
   const std::vector<int> ys = find_corners(pixels, pixels.left_edge());
   reading.error = find_grid_fault(pixels, xs, ys);
   if (reading.error) return reading;
 
   limits::check((std::ssize(xs) - 1) * (std::ssize(ys) - 1), limits::frames, "tiles");
-  reading.sheet.transparent = transparent_key_color(image);
+  reading.sheet.transparent = pixels.transparent_color();
   for (size_t row = 1; row < ys.size(); ++row) {
     for (size_t column = 1; column < xs.size(); ++column) {
       const Point corner{xs[column - 1] + 1, ys[row - 1] + 1};
       read_template_cell(pixels, Rect::at(corner, {xs[column] - corner.x, ys[row] - corner.y}), reading);
     }
   }
-  if (ys.back() < image.height() - 1) {
-    reading.warnings.push_back(
-        template_fault({{0, image.height() - 1}},
-                       fmt::format("no wall closes the rows below {}, so they are not read", ys.back()),
-                       "give the bottom-left corner the transparent colour, or crop the picture"));
+  if (ys.back() < size.h - 1) {
+    reading.warnings.push_back(template_fault(
+        {{0, size.h - 1}}, fmt::format("no wall closes the rows below {}, so they are not read", ys.back()),
+        "give the bottom-left corner the transparent colour, or crop the picture"));
   }
   return reading;
+}
+
+TemplateReading read_template(const Image& image) {
+  Workers alone;
+  return read_template(
+      *rows_from(image.layout(), [&](int band) { return crop(image, band_area(image.size(), band)); }),
+      alone);
 }
 
 }  // namespace scanloom

@@ -10,11 +10,13 @@
 //   +-----+----+
 
 #include "scanloom/model/image.hpp"
+#include "scanloom/model/rows.hpp"
 #include "scanloom/model/sheet/template_reading.hpp"
 
 namespace scanloom {
 
 /// Faults are part of the result, so that a preview can show them.
+TemplateReading read_template(RowSource& rows, Workers& workers);
 TemplateReading read_template(const Image& image);
 
 }  // namespace scanloom

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "scanloom/model/rgb_kernels.hpp"
 #include "scanloom/render/draw/blend_kernels.hpp"
 
 namespace scanloom {
@@ -116,15 +117,34 @@ void blit_sampled(const DrawItem& item, const Grid<Rgba>& texels, const Canvas& 
   }
 }
 
+/// Whether it shows its texture as that is, once.
+bool is_unchanged(const DrawItem& item) {
+  return !item.warp && item.flips == Flips{} && item.tint == no_tint &&
+         item.area.size() == item.texture->size();
+}
+
 }  // namespace
 
 void blit(const DrawItem& item, const Canvas& canvas) {
   const Grid<Rgba>& texels = canvas.indexed ? item.texture->indices() : item.texture->colors();
-  if (!item.warp && item.flips == Flips{} && item.tint == no_tint && item.area.size() == texels.size()) {
+  if (is_unchanged(item)) {
     blit_plain(item, texels, canvas);
   } else {
     blit_sampled(item, texels, canvas);
   }
+}
+
+bool is_plain_copy(const DrawItem& item) {
+  return is_unchanged(item) && item.blend == Blend::alpha && item.opacity == 255 &&
+         item.texture->alpha_kind() == AlphaKind::opaque;
+}
+
+void copy_as_rgb(const DrawItem& item, Rect area, Image& rows, Point corner) {
+  const Rect part = item.part_of(area);
+  const Point in_texture = part.corner() - item.area.corner();
+  const Point in_rows = part.corner() - corner;
+  drop_alpha_of_block(&item.texture->colors()[in_texture], item.area.w, &rows.row(in_rows.y)[3 * in_rows.x],
+                      rows.layout().row_bytes(), part.size());
 }
 
 void sample_item(const DrawItem& item, Point start, std::span<Rgba> out) {

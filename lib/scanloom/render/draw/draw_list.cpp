@@ -63,6 +63,11 @@ class DrawnRows : public RowSource {
       left += strip_width;
       // A band starts as zeros, so the space between a world's maps needs no work.
       if (strip.empty() && (rows.indexed() ? fill_.r == 0 : fill_ == clear_color)) continue;
+      if (covered_ && !rows.indexed() &&
+          std::ranges::all_of(strip, [](const DrawItem* item) { return is_plain_copy(*item); })) {
+        for (const DrawItem* item : strip) copy_as_rgb(*item, part, rows, area.corner());
+        continue;
+      }
       if (!covered_) std::ranges::fill(pixels, fill_);
       for (const DrawItem* item : strip) blit(*item, canvas);
       store_strip(canvas, rows, part.x - area.x);

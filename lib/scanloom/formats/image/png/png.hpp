@@ -5,9 +5,11 @@
 //   PLTE  RGB entries
 //   tRNS  the entries' alphas, or the one colour that is transparent
 //   grAb  an anchor, as Doom's tools write it: x and y, each signed and of 32 bits
+//   trUC  ours, and empty: the picture is truecolour, and its indices only make the file smaller
 //   IDAT  together, one zlib stream of rows that each start with their filter's number
 //   IEND
 
+#include <array>
 #include <memory>
 #include <optional>
 
@@ -17,8 +19,9 @@
 
 namespace scanloom {
 
-/// What a PNG is written for. `fast` streams; `small` holds the whole picture and tries several ways.
-enum class Compression { fast, small };
+/// What a PNG is written for. `fast` streams; `small` holds the whole picture and tries several ways, and
+/// `smallest` also other kinds of pixels.
+enum class Compression { fast, small, smallest };
 
 constexpr std::string_view png_signature = "\x89PNG\r\n\x1a\n";
 
@@ -26,6 +29,13 @@ constexpr std::string_view png_signature = "\x89PNG\r\n\x1a\n";
 /// transparent colour becomes an alpha channel. `anchor`, when given, receives the file's own.
 std::unique_ptr<RowSource> open_png(Bytes file, Diagnostics& diagnostics,
                                     std::optional<Point>* anchor = nullptr);
+
+/// Two PNGs that are to be compared band by band. Where both hold the same, as an edited picture and its
+/// golden mostly do, that is decoded once and the band of both is an empty picture. Errors name the file, by
+/// `names`.
+std::array<std::unique_ptr<RowSource>, 2> open_png_pair(std::array<Bytes, 2> files,
+                                                        const std::array<std::string, 2>& names,
+                                                        Diagnostics& diagnostics, Workers& workers);
 
 /// Writes a picture of this layout to `out` as its bands arrive.
 std::unique_ptr<RowSink> png_writer(ImageLayout layout, Compression compression, ByteSink out);

@@ -102,6 +102,8 @@ void read_png_chunk_into(const PngChunk& chunk, PngHeader& header, Diagnostics& 
       return std::clamp(static_cast<int32_t>(in.u32_big()), -limits::coordinate, limits::coordinate);
     };
     header.anchor = Point{offset(), offset()};
+  } else if (chunk.type == "trUC") {
+    header.truecolor = header.layout.kind == PixelKind::indexed;
   } else if (chunk.type == "acTL") {
     diagnostics.warn("only the default image of an animated PNG is read; export a GIF or numbered frames");
   } else if (chunk.critical()) {
@@ -149,16 +151,21 @@ PngContent read_png_chunks(Bytes file, Diagnostics& diagnostics) {
   return {std::move(header), std::move(file)};
 }
 
-void write_png_start(ByteWriter& out, const ImageLayout& layout, int bits) {
-  ByteWriter header;
-  header.u32_big(layout.size.w);
-  header.u32_big(layout.size.h);
-  header.u8(bits);
-  header.u8(png_color_types.at(static_cast<size_t>(layout.kind)));
-  header.fill(3);
+void write_png_start(ByteWriter& out, const PngHeader& header) {
+  const ImageLayout& layout = header.layout;
+  ByteWriter fields;
+  fields.u32_big(layout.size.w);
+  fields.u32_big(layout.size.h);
+  fields.u8(header.bits);
+  fields.u8(png_color_types.at(static_cast<size_t>(layout.kind)));
+  fields.fill(3);
   out.append(png_signature);
-  write_png_chunk(out, "IHDR", header.view());
+  write_png_chunk(out, "IHDR", fields.view());
   if (layout.kind == PixelKind::indexed) write_png_palette(out, layout.palette);
+  ByteWriter key;
+  for (const uint8_t sample : header.color_key) key.u16_big(sample);
+  if (key.size() > 0) write_png_chunk(out, "tRNS", key.view());
+  if (header.truecolor) write_png_chunk(out, "trUC", {});
 }
 
 void write_png_chunk(ByteWriter& out, std::string_view type, ByteView data) {

@@ -17,10 +17,13 @@ WORKLOADS: dict[str, Workload] = {
     "pcx-to-spr": sprite_workloads.pcx_to_spr,
     "pcx-to-png": sprite_workloads.pcx_to_png,
     "map": render_workloads.opaque_map,
+    "small-maps": render_workloads.small_maps,
+    "smallest-png": picture_workloads.smallest_png,
     "diff": picture_workloads.diff_4k,
     "heightmap": picture_workloads.heightmap,
     "quantise": picture_workloads.quantise,
     "nothing-to-do": sprite_workloads.nothing_to_do,
+    "many-steps": sprite_workloads.many_steps,
     "tiles": console_workloads.tiles,
     "reduce": console_workloads.reduce,
     "translucent-map": render_workloads.translucent_map,
@@ -45,6 +48,8 @@ WORKLOADS: dict[str, Workload] = {
     "catalog": level_workloads.catalog,
     "info": sprite_workloads.info,
     "init": sprite_workloads.init,
+    "init-folders": sprite_workloads.init_folders,
+    "map-convert": editor_workloads.convert_maps,
     "check": sprite_workloads.check,
 }
 

@@ -24,6 +24,8 @@ class Command:
     arguments: Sequence[str]
     status: int = 0
     stdin: bytes = b""
+    # Comes before the program, as xargs does.
+    launcher: Sequence[str] = ()
 
     @property
     def folder(self) -> Path:
@@ -31,8 +33,8 @@ class Command:
         return Path("out" if self.program == SCANLOOM else "theirs")
 
     def run(self, wrapper: Sequence[str] = ()) -> bytes:
-        done = subprocess.run([*wrapper, self.program.executable, *self.arguments], input=self.stdin,
-                              capture_output=True)
+        done = subprocess.run([*wrapper, *self.launcher, self.program.executable, *self.arguments],
+                              input=self.stdin, capture_output=True)
         message = done.stderr.decode(errors="replace").strip()[:300]
         require(done.returncode == self.status, f"{self.program.name} gave status {done.returncode}: {message}")
         return done.stdout
@@ -53,6 +55,11 @@ Workload = Callable[[float], Contest]
 
 def scanloom(arguments: str, status: int = 0) -> Command:
     return Command(SCANLOOM, arguments.split(), status)
+
+
+def two_at_a_time(program: Program, arguments: str, names: Sequence[str]) -> Command:
+    """Runs a program once for each name, which takes the place of @."""
+    return Command(program, arguments.split(), stdin="\n".join(names).encode(), launcher=["xargs", "-P2", "-I@"])
 
 
 def scaled_count(count: int, scale: float) -> int:

@@ -1,5 +1,6 @@
 """LDtk's rules, and worlds."""
 import json
+import re
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ from .art import Studio, load
 from .contest import Command, Contest, require, scaled_count, scaled_side, scanloom, size_remark, write_json
 from .level_workloads import CAVE
 from .programs import TMXRASTERIZER
-from .render_workloads import draw_tiles, save_map, scatter
+from .render_workloads import draw_tiles, save_map, save_small_maps, scatter
 
 
 def ldtk_rules(scale: float) -> Contest:
@@ -62,3 +63,15 @@ def world(scale: float) -> Contest:
 
     return Contest(f"Render a world of {count} maps", scanloom("render all.world -o out/all.png"),
                    [Command(TMXRASTERIZER, ["--no-smoothing", "all.world", "theirs/all.png"])], verify)
+
+
+def convert_maps(scale: float) -> Contest:
+    names = save_small_maps(scaled_count(1000, scale))
+
+    def verify() -> str:
+        cells = re.findall(r'"csv">(.*?)<', Path(f"maps/{names[-1]}.tmx").read_text())
+        layers = json.loads(Path(f"out/{names[-1]}.tmj").read_text())["layers"]
+        require([",".join(map(str, layer["data"])) for layer in layers] == cells, "the cells differ")
+        return ""
+
+    return Contest(f"Convert {len(names):,} maps to TMJ", scanloom("map maps --to tmj -o out"), [], verify)

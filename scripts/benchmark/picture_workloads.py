@@ -9,8 +9,9 @@ import numpy as np
 from PIL import Image
 
 from .art import Pixels, Studio, load, save
-from .contest import Command, Contest, require, scaled_count, scaled_side, scanloom, size_remark, write_json
-from .programs import ODIFF, PILLOW, PILLOW_AND_NUMPY, PNGQUANT, pillow_script
+from .contest import (Command, Contest, require, scaled_count, scaled_side, scanloom, size_remark, two_at_a_time,
+                      write_json)
+from .programs import ODIFF, OPTIPNG, PILLOW, PILLOW_AND_NUMPY, PNGQUANT, pillow_script
 
 BLEMISH_SIDE = 8
 ODIFF_FOUND_A_DIFFERENCE = 22
@@ -129,3 +130,22 @@ def small_png(scale: float) -> Contest:
     return Contest(f"`--compression small`: {count // 2 * 2} sprites and 2 pictures of {side} x {side}",
                    scanloom("convert art --to png -o out --compression small"),
                    [Command(PILLOW, [pillow_script("optimize")])], verify)
+
+
+def smallest_png(scale: float) -> Contest:
+    """RGBA screens, as a renderer gives them: tiles on 64 colours, and on half of them soft sprites too."""
+    studio, names = Studio(), [f"shot{number}.png" for number in range(scaled_count(20, scale))]
+    for number, name in enumerate(names):
+        shot = Image.fromarray(studio.tiled_picture(640, 480)[..., :3]).quantize(64).convert("RGBA")
+        for x, y in studio.random.integers(0, 400, (number % 2 * 12, 2)).tolist():
+            shot.alpha_composite(Image.fromarray(studio.rgba_sprite()), (x, y))
+        save(f"art/{name}", np.asarray(shot))
+
+    def verify() -> str:
+        for name in names:
+            require(np.array_equal(load(f"out/{name}", "RGBA"), load(f"art/{name}", "RGBA")), f"{name} differs")
+        return size_remark("out/*", "theirs/*")
+
+    return Contest(f"`--compression smallest`: {len(names)} screens of 640 x 480",
+                   scanloom("convert art --to png -o out --compression smallest"),
+                   [two_at_a_time(OPTIPNG, "-quiet -o2 art/@ -out theirs/@", names)], verify)

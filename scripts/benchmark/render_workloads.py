@@ -6,7 +6,8 @@ import numpy as np
 from PIL import Image
 
 from .art import Pixels, Studio, load, save
-from .contest import Command, Contest, require, scaled_count, scaled_side, scanloom, size_remark, write_json
+from .contest import (Command, Contest, require, scaled_count, scaled_side, scanloom, size_remark, two_at_a_time,
+                      write_json)
 from .programs import TMXRASTERIZER
 
 TILES_A_LAYER = 48
@@ -108,6 +109,41 @@ def isometric_map(scale: float) -> Contest:
               scatter(studio, side, draw_tiles(studio, rounded_alpha(64, 32, 1, 2)), cover=0.5),
               scatter(studio, side, draw_tiles(studio, rounded_alpha(64, 80, 2, 1000)), cover=0.25)]
     return map_contest("an isometric map of 3 layers", "isometric", (64, 32), layers)
+
+
+def save_small_maps(count: int) -> list[str]:
+    """As a game has them: each uses a little of four large tilesets, which they all share."""
+    studio, tiles = Studio(), 64 * 64
+    tilesets = ""
+    for number in range(4):
+        save(f"set{number}.png", studio.tiled_picture(1024, 1024))
+        tilesets += (f'<tileset firstgid="{1 + number * tiles}" name="set{number}" tilewidth="16" tileheight="16">'
+                     f'<image source="../set{number}.png"/></tileset>')
+    Path("maps").mkdir()
+    for number in range(count):
+        layers = ""
+        for layer in range(4):
+            cells = studio.patches(40, 30, 5, 12).astype(int) + 1 + layer * tiles + studio.random.integers(tiles - 12)
+            cells *= studio.random.random(cells.shape) < (0.1 if layer else 1)
+            layers += (f'<layer name="layer{layer}" width="40" height="30"><data encoding="csv">'
+                       f'{",".join(map(str, cells.ravel()))}</data></layer>')
+        Path(f"maps/m{number}.tmx").write_text('<map orientation="orthogonal" width="40" height="30" tilewidth="16" '
+                                               f'tileheight="16">{tilesets}{layers}</map>')
+    return [f"m{number}" for number in range(count)]
+
+
+def small_maps(scale: float) -> Contest:
+    names = save_small_maps(scaled_count(100, scale))
+
+    def verify() -> str:
+        for name in names:
+            ours, theirs = load(f"out/{name}.png", "RGBA"), Path(f"theirs/{name}.png")
+            require(ours.shape == (480, 640, 4), f"{name} has the wrong size")
+            require(not theirs.exists() or np.array_equal(ours, load(theirs, "RGBA")), f"{name} differs")
+        return size_remark("out/*", "theirs/*")
+
+    return Contest(f"Render {len(names):,} maps of 640 x 480 that share tilesets", scanloom("render maps -o out"),
+                   [two_at_a_time(TMXRASTERIZER, "--no-smoothing maps/@.tmx theirs/@.png", names)], verify)
 
 
 def raycast(scale: float) -> Contest:

@@ -155,6 +155,37 @@ def init(scale: float) -> Contest:
     return Contest(f"Init on {count:,} PCX", scanloom("init art -o out/scanloom.json"), [], verify)
 
 
+def save_sprite_folders(count: int) -> int:
+    save_pcx_sprites(count)
+    for path in list(Path("art").iterdir()):
+        Path("art", path.stem).mkdir()
+        path.rename(Path("art", path.stem, "a.pcx"))
+    return count
+
+
+def init_folders(scale: float) -> Contest:
+    count = save_sprite_folders(scaled_count(5000, scale))
+
+    def verify() -> str:
+        require(len(json.loads(Path("out/scanloom.json").read_text())["steps"]) == count, "folders are left out")
+        return ""
+
+    return Contest(f"Init on {count:,} folders", scanloom("init art -o out/scanloom.json"), [], verify)
+
+
+def many_steps(scale: float) -> Contest:
+    count = save_sprite_folders(scaled_count(5000, scale))
+    scanloom("init art").run()
+    build = scanloom("build")
+    build.run()
+
+    def verify() -> str:
+        require(build.run() == b"up to date\n" and len(list(Path("build").rglob("*.spr"))) == count, "it is not built")
+        return ""
+
+    return Contest(f"Nothing to do in {count:,} steps", build, [], verify)
+
+
 def check(scale: float) -> Contest:
     """The output folder is emptied before each run, so everything is built and then compared."""
     count = len(save_pcx_sprites(scaled_count(2000, scale)))

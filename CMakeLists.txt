@@ -7,6 +7,7 @@ option(SCANLOOM_FUZZ "Build the libFuzzer program (needs clang)" OFF)
 option(SCANLOOM_WERROR "Treat warnings as errors" OFF)
 option(SCANLOOM_PLAIN_KERNELS "Leave out the AVX2 kernels, as a processor without AVX2 does" OFF)
 option(SCANLOOM_PORTABLE "Take the code that is meant for macOS and MSVC, to test it" OFF)
+option(SCANLOOM_QUICK_BUILD "With SCANLOOM_GROUP=half, give up some speed and some checks for a shorter build" OFF)
 set(SCANLOOM_GROUP folder CACHE STRING "The sources that are compiled together: folder, half, or 1 for each alone")
 set(SCANLOOM_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 

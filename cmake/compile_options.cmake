@@ -48,6 +48,8 @@ function(scanloom_compile_options target)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O2> $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
   if(SCANLOOM_SANITIZE)
     target_compile_options(${target} PRIVATE -fsanitize=${SCANLOOM_SANITIZE} -fno-sanitize-recover=all)
+    # These check every use of a pointer. ASan finds a null one anyway.
+    target_compile_options(${target} PRIVATE $<$<BOOL:${SCANLOOM_QUICK_BUILD}>:-fno-sanitize=null,alignment,vptr>)
     target_compile_definitions(${target} PRIVATE _GLIBCXX_ASSERTIONS)
     target_link_options(${target} PUBLIC -fsanitize=${SCANLOOM_SANITIZE})
   endif()

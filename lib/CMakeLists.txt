@@ -45,6 +45,9 @@ elseif(SCANLOOM_SANITIZE)
   # Optimising instrumented code takes longer than it saves in the tests, but for the loops over pixels.
   set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/scanloom.dir/Unity/unity_pixels_cxx.cxx
                               PROPERTIES COMPILE_OPTIONS -O1)
+elseif(SCANLOOM_QUICK_BUILD)
+  set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/scanloom.dir/Unity/unity_files_cxx.cxx
+                              PROPERTIES COMPILE_OPTIONS -O1)
 endif()
 # Once fmt 9's header is read, an unoptimised g++ 12 fails on stb's SSE2 intrinsics.
 set_source_files_properties(scanloom/formats/image/jpeg/stb_jpeg.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON

@@ -15,6 +15,7 @@ BINARY = Path(os.environ.get("SCANLOOM", ROOT / "build/bin/scanloom")).absolute(
 EMULATOR = os.environ.get("SCANLOOM_EMULATOR", "")
 WINDOWS = EMULATOR == "wine"
 needs_posix = pytest.mark.skipif(WINDOWS, reason="it needs POSIX names, signals or limits")
+too_slow_sanitized = pytest.mark.skipif(bool(os.environ.get("SCANLOOM_SANITIZE")), reason="others take its paths")
 needs_no_emulator = pytest.mark.skipif(bool(EMULATOR), reason="it needs the program itself")
 
 

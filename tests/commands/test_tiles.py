@@ -8,7 +8,7 @@ import pytest
 
 from console_art import NES_TABLE, SYSTEMS, fitting_art, system_flags
 from support import (ROOT, colors_of, indices_of, load_json, needs_posix, noise, refusal, result_of, scanloom, solid,
-                     tree, validate, write, write_image)
+                     too_slow_sanitized, tree, validate, write, write_image)
 
 RED, WHITE, BLACK, CLEAR = (255, 0, 0, 255), (255, 255, 255, 255), (0, 0, 0, 255), (0, 0, 0, 0)
 
@@ -76,6 +76,7 @@ def test_art_that_fits_is_shown_exactly_with_each_tile_once(system):
     assert tree("out") == first
 
 
+@too_slow_sanitized
 def test_the_fewest_sub_palettes_are_found():
     write_image("a.png", fitting_art("snes", (256, 224), 300, palettes=5))
     assert convert("snes")["palettes"] == 5
@@ -252,6 +253,7 @@ def photo():
     ("gba", ["--bpp", 8], 33),
     ("md", ["--dither", "ordered"], 22), ("sms", [], 19), ("gg", ["--max-tiles", 40], 24),
     ("pce", ["--palettes", 2], 24)])
+@too_slow_sanitized
 def test_anything_is_reduced_and_the_error_is_told(system, flags, least):
     write_image("a.png", pixels := photo()[..., [1, 1, 1]] if system == "gb" else photo())
     result = convert(system, "--reduce", *flags)

@@ -61,9 +61,9 @@ fetched() {
   try_game fetched "${from[@]}" "$@"
   quietly cmake -B build -DSCANLOOM_TESTS=ON
   quietly cmake --build build --parallel "$(nproc)"
-  # These two repeat the paths of other tests, to hold the manual and Tiled's pictures to them.
+  # These repeat the paths of other tests, for the manual, the sample, Tiled's pictures, a browser or a terminal.
   ctest --test-dir build/_deps/scanloom-build --output-on-failure --no-tests=error --parallel "$(nproc)" \
-    --exclude-regex 'test_docs|beside_tiled'
+    --exclude-regex 'test_docs|sample|beside_tiled|diff_report|platforms'
 }
 
 case ${1:-} in

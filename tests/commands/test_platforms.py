@@ -89,7 +89,7 @@ def test_a_source_renamed_in_case_alone_renames_its_output_and_golden(old, new, 
     assert scanloom("check", "--update").stderr == ""
     assert list(tree("golden/tga")) == [source.replace("png", "tga")]
     scanloom("check", "--out", "clean")
-    assert tree("build") == tree("clean") 
+    assert tree("build") == tree("clean")
 
 
 @windows

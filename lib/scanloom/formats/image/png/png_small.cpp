@@ -179,16 +179,17 @@ PngTrial best_png_trial(const std::vector<PngForm>& forms, Workers& workers) {
   return *std::ranges::min_element(trials, {}, &PngTrial::size);
 }
 
-Bytes smallest_png_of(const std::vector<PngForm>& forms, Workers& workers) {
+/// With `bounded`, the file is never larger than a customary encoder would make it.
+Bytes smallest_png_of(const std::vector<PngForm>& forms, bool bounded, Workers& workers) {
   const PngTrial best = best_png_trial(forms, workers);
   const Image& image = *best.form->image;
   // The last level takes three times as long for a hundredth of the size, and zlib wins only on what is tiny
   // or very flat.
-  constexpr size_t little = 64 << 10;
+  constexpr size_t little = 128 << 10;
   const bool quick = image.bytes().size() <= little;
   Bytes file = best.form->file(best.recipe.bits,
                                deflate_bytes(filtered_by_recipe(image, best.recipe), quick ? 12 : 10));
-  if (!quick && file.size() > image.bytes().size() / 100) return file;
+  if (!bounded && !quick && file.size() > image.bytes().size() / 100) return file;
   for (const PngRecipe& recipe : customary_png_recipes(image)) {
     Bytes other =
         best.form->file(recipe.bits, deflate_with_zlib(filtered_by_recipe(image, recipe), !image.indexed()));
@@ -202,7 +203,7 @@ Bytes smallest_png_of(const std::vector<PngForm>& forms, Workers& workers) {
 Bytes encode_small_png(const Image& image, bool any_kind, Workers& workers) {
   std::vector<PngForm> forms{{&image}};
   if (!any_kind || image.depth() != 8 || image.layout().channels() < 3)
-    return smallest_png_of(forms, workers);
+    return smallest_png_of(forms, !any_kind, workers);
   Bytes key;
   const std::optional<Image> rgb =
       image.kind() == PixelKind::rgba ? without_alpha_channel(image, key) : std::nullopt;
@@ -210,7 +211,7 @@ Bytes encode_small_png(const Image& image, bool any_kind, Workers& workers) {
   if (rgb) forms.push_back({&*rgb, key});
   const std::optional<Image> indexed = as_exact_indices(image);
   if (indexed) forms.push_back({&*indexed, {}, true});
-  return smallest_png_of(forms, workers);
+  return smallest_png_of(forms, false, workers);
 }
 
 }  // namespace scanloom

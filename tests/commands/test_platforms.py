@@ -101,6 +101,23 @@ def test_outputs_that_differ_in_case_alone_are_refused():
 
 
 @windows
+@pytest.mark.parametrize("names", [["B.png", "b.png"], ["b.png", "B.png"]])
+def test_accepting_either_half_of_a_rename_keeps_the_golden(names):
+    write_image("golden/b.png", noise(2, 2, 3))
+    write_image("actual/B.png", noise(2, 2, 3))
+    for name in names:
+        scanloom("diff", "golden", "actual", "--update", "--only", name)
+        assert tree("golden") == tree("actual")
+
+
+@windows
+def test_a_read_only_output_stays():
+    os.chmod(write("out/a.png", "old"), 0o444)
+    assert "it is read-only" in refusal("convert", write_image("a.bmp", noise(2, 2, 3)), "-o", "out/a.png")
+    assert tree("out", hidden=True) == {"a.png": b"old"}
+
+
+@windows
 def test_an_input_is_safe_under_any_spelling():
     before = Path(write_image("art/a.png", noise(2, 2, 3))).read_bytes()
     assert "would overwrite the input" in refusal("convert", "art/a.png", "-o", r"ART\A.PNG")

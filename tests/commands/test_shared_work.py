@@ -83,6 +83,7 @@ def keyed(pixels):
 @pytest.mark.parametrize("pixels, mode", [
     (few_colors(3, 20), "P"), (few_colors(4, 200), "P"), (noise(60, 90, 4), "RGBA"), (keyed(noise(60, 90, 3)), "RGB"),
     (noise(60, 90, 4) | [0, 0, 0, 255], "RGB"), (noise(60, 90, 4) // [1, 1, 1, 128] * [1, 1, 1, 255], "RGBA"),
+    (noise(60, 90, 1).repeat(3, -1), "L"), (noise(60, 90, 2)[..., [0, 0, 0, 1]], "LA"),
     (noise(60, 90) % 3, "L"), (solid(1, 1, (1, 2, 3)), "RGB")])
 def test_smallest_keeps_every_byte_of_every_pixel(pixels, mode):
     write_image("in.png", pixels)

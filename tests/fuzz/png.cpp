@@ -5,6 +5,7 @@
 
 #include "scanloom/formats/deflate.hpp"
 #include "scanloom/formats/image/png/png_chunks.hpp"
+#include "scanloom/ops/compare/compare.hpp"
 
 namespace scanloom {
 namespace {
@@ -43,7 +44,15 @@ void fuzz_png(ByteView bytes) {
   } catch (const Error&) {
     // A file that is cut short goes to the reader as it is.
   }
+  Diagnostics warnings;
+  Workers alone;
+  const auto twins = open_png_pair({file, file}, {"a", "b"}, warnings, alone);
+  if (compare_rows(*twins[0], *twins[1], {}, alone).pixels != 0)
+    throw std::logic_error("the PNG differs from itself");
   const Image image = decode_whole_png(std::move(file));
+  if (image.size().area() <= 64 &&
+      to_rgba(decode_whole_png(encode_png(image, Compression::smallest))) != to_rgba(image))
+    throw std::logic_error("the smallest PNG has other pixels");
   if (decode_whole_png(encode_png(image)) != image) throw std::logic_error("the PNG does not read back");
 }
 

@@ -29,8 +29,9 @@ void declare_source_palette(Options& options, ImageReadOptions& target, std::str
 
 /// Declares `--compression fast|small|smallest`, which every command that writes PNG has.
 inline void declare_compression(Options& options, Compression& target) {
-  options.choice("compression", target, {"fast", "small", "smallest"},
-                 "Write PNG quickly (the default), small, or smallest in any kind of pixels");
+  options.choice(
+      "compression", target, {"fast", "small", "smallest"},
+      "Write PNG quickly (the default), small, or smallest, which may store truecolour as indices");
 }
 
 inline void declare_layer_data(Options& options, MapWriteOptions& target) {

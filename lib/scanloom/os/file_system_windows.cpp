@@ -94,13 +94,17 @@ bool with_patience(Call&& call) {
   }
 }
 
-/// Windows denies access to a file that is held open or is read-only, as to one that is not ours. This tells
-/// them apart.
+/// Windows denies access to a file that is held open, as to one that is not ours. This tells them apart.
 bool fail_to_replace(const std::wstring& path) {
   fail_with_last_error();
   if (errno != EACCES) return false;
-  if (has_attribute(path, FILE_ATTRIBUTE_READONLY)) return fail_with(EROFS);
   return fail_with(open_handle(path, DELETE) || errno != EACCES ? EBUSY : EACCES);
+}
+
+/// On a folder the attribute means something else.
+bool is_writable(const std::wstring& path) {
+  return !has_attribute(path, FILE_ATTRIBUTE_READONLY) || has_attribute(path, FILE_ATTRIBUTE_DIRECTORY) ||
+         fail_with(EROFS);
 }
 
 /// Unlike MoveFileEx, this replaces a file whose readers allow it, and they keep the old content. It needs
@@ -322,18 +326,19 @@ class WindowsFileSystem : public FileSystem {
 
   bool remove_file(const std::string& path) override {
     const std::wstring name = long_path(path);
-    return with_patience([&] { return DeleteFileW(name.c_str()) || fail_to_replace(name); });
+    return is_writable(name) &&
+           with_patience([&] { return DeleteFileW(name.c_str()) || fail_to_replace(name); });
   }
 
   bool rename(const std::string& from, const std::string& to) override {
     const std::wstring source = long_path(from);
     const std::wstring target = long_path(to);
     const DWORD flags = has_attribute(source, FILE_ATTRIBUTE_DIRECTORY) ? 0 : MOVEFILE_REPLACE_EXISTING;
-    return with_patience([&] {
-      if (MoveFileExW(source.c_str(), target.c_str(), flags)) return true;
-      fail_to_replace(target);
-      return errno == EBUSY && (replace_open_file(source, target) || fail_with(EBUSY));
-    });
+    return is_writable(target) && with_patience([&] {
+             if (MoveFileExW(source.c_str(), target.c_str(), flags)) return true;
+             fail_to_replace(target);
+             return errno == EBUSY && (replace_open_file(source, target) || fail_with(EBUSY));
+           });
   }
 };
 

@@ -10,6 +10,7 @@
 #include "scanloom/commands/diff/report_images.hpp"
 #include "scanloom/formats/report/comparison_json.hpp"
 #include "scanloom/formats/report/comparison_junit.hpp"
+#include "scanloom/os/file_system.hpp"
 #include "scanloom/workspace/glob.hpp"
 
 namespace scanloom {
@@ -56,6 +57,20 @@ void choose_by_name(const std::string& word, const SharedRun& run, std::set<std:
                                   : suggest(word, names));
 }
 
+/// Where case is ignored, a new `Hero` and a missing `hero` are one golden, which accepting either must
+/// rename.
+void choose_other_spellings(Files& files, const SharedRun& run, std::set<std::string>& chosen) {
+  std::map<std::string, std::string> renamed;
+  for (const ComparePair& pair : run.pairs) {
+    if (!pair.has_expected && files.is_file(pair.expected)) renamed[without_case(pair.name)] = pair.name;
+  }
+  for (const ComparePair& pair : run.pairs) {
+    const auto other = pair.actual ? renamed.end() : renamed.find(without_case(pair.name));
+    if (other != renamed.end() && (chosen.contains(pair.name) || chosen.contains(other->second)))
+      chosen.insert({pair.name, other->second});
+  }
+}
+
 void choose_pairs(Files& files, SharedRun& run) {
   std::erase_if(run.pairs, [&](const ComparePair& pair) {
     return !pair.actual && !files.is_inside(pair.expected, run.folder);
@@ -63,6 +78,7 @@ void choose_pairs(Files& files, SharedRun& run) {
   if (!run.actions.only.empty()) {
     std::set<std::string> chosen;
     for (const std::string& word : run.actions.only) choose_by_name(word, run, chosen);
+    choose_other_spellings(files, run, chosen);
     std::set<std::string> chosen_goldens;
     for (const ComparePair& pair : run.pairs) {
       if (chosen.contains(pair.name)) chosen_goldens.insert(normal_path(pair.expected));

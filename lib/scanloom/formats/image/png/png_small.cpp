@@ -157,6 +157,19 @@ std::optional<Image> without_alpha_channel(const Image& image, Bytes& key) {
   return rgb;
 }
 
+/// Nothing unless every pixel is grey.
+std::optional<Image> as_grey(const Image& image) {
+  const size_t step = image.layout().pixel_bytes();
+  Image grey({image.size(), step == 4 ? PixelKind::grey_alpha : PixelKind::grey});
+  uint8_t* out = grey.bytes().data();
+  for (ByteView rest = image.bytes(); !rest.empty(); rest = rest.subspan(step)) {
+    if (rest[0] != rest[1] || rest[0] != rest[2]) return std::nullopt;
+    *out++ = rest[0];
+    if (step == 4) *out++ = rest[3];
+  }
+  return grey;
+}
+
 struct PngTrial {
   const PngForm* form = nullptr;
   PngRecipe recipe;
@@ -209,6 +222,8 @@ Bytes encode_small_png(const Image& image, bool any_kind, Workers& workers) {
       image.kind() == PixelKind::rgba ? without_alpha_channel(image, key) : std::nullopt;
   if (rgb && key.empty()) forms.clear();
   if (rgb) forms.push_back({&*rgb, key});
+  const std::optional<Image> grey = as_grey(rgb && key.empty() ? *rgb : image);
+  if (grey) forms.push_back({&*grey});
   const std::optional<Image> indexed = as_exact_indices(image);
   if (indexed) forms.push_back({&*indexed, {}, true});
   return smallest_png_of(forms, false, workers);

@@ -15,7 +15,9 @@ BINARY = Path(os.environ.get("SCANLOOM", ROOT / "build/bin/scanloom")).absolute(
 EMULATOR = os.environ.get("SCANLOOM_EMULATOR", "")
 WINDOWS = EMULATOR == "wine"
 needs_posix = pytest.mark.skipif(WINDOWS, reason="it needs POSIX names, signals or limits")
-too_slow_sanitized = pytest.mark.skipif(bool(os.environ.get("SCANLOOM_SANITIZE")), reason="others take its paths")
+SANITIZED = bool(os.environ.get("SCANLOOM_SANITIZE"))
+too_slow_sanitized = pytest.mark.skipif(SANITIZED, reason="other tests take the same paths")
+limits_memory = pytest.mark.skipif(SANITIZED or bool(EMULATOR), reason="a sanitizer or emulator takes memory too")
 needs_no_emulator = pytest.mark.skipif(bool(EMULATOR), reason="it needs the program itself")
 
 

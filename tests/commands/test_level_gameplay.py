@@ -1,11 +1,10 @@
 """Levels for games: objects with no art, scattering, goals by type, routes and generators."""
 import itertools
-import os
 
 import numpy as np
 import pytest
 
-from support import load_json, refusal, result_of, scanloom, solid, validate, write, write_image
+from support import limits_memory, load_json, refusal, result_of, scanloom, solid, validate, write, write_image
 from terrain_support import Map, make_terrain, properties_of
 from tiled_maps import rendered
 
@@ -149,7 +148,7 @@ def test_noise_gives_each_band_its_share_and_an_island_its_sea():
     assert (cells[:, 1:] == cells[:, :-1]).mean() > 0.85
 
 
-@pytest.mark.skipif(bool(os.environ.get("SCANLOOM_SANITIZE")), reason="the sanitizers take memory of their own")
+@limits_memory
 def test_objects_are_not_held_while_they_are_written():
     import resource
     script(generate={"method": "noise", "size": [500, 400], "bands": [{"cell": "."}]},

@@ -1,5 +1,4 @@
 """Reading Tiled's files, the options that tmxrasterizer lacks, and bad maps."""
-import os
 import shutil
 import subprocess
 from pathlib import Path
@@ -8,7 +7,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from support import BINARY, ROOT, indices_of, refusal, result_of, scanloom, solid, validate, write, write_image
+from support import (BINARY, ROOT, indices_of, limits_memory, refusal, result_of, scanloom, solid, validate, write,
+                     write_image)
 from tiled_maps import layer, object_layer, rendered, tile_layer, tileset, write_map, write_tiles
 
 FIXTURES = ROOT / "tests/fixtures/tiled"
@@ -139,7 +139,7 @@ def test_a_picture_wider_than_32767_pixels(tiles):
     assert np.array_equal(rendered()[:, -8:], np.hstack(tiles[:2]))
 
 
-@pytest.mark.skipif(bool(os.environ.get("SCANLOOM_SANITIZE")), reason="a sanitizer reserves more than the limit")
+@limits_memory
 def test_memory_does_not_follow_the_area():
     write_image("tiles.png", solid(256, 256, (1, 2, 3)))
     write_map([tile_layer(np.ones((256, 4), int))], cell=(256, 256), tilesets=[tileset(tile=(256, 256))])

@@ -1,10 +1,9 @@
 """The sample game builds cleanly, matches its goldens, and shows what its README says."""
-import os
 import shutil
 
 import pytest
 
-from support import ROOT, colors_of, indices_of, load_json, result_of, scanloom, tree, validate
+from support import ROOT, colors_of, indices_of, load_json, result_of, scanloom, too_slow_sanitized, tree, validate
 
 SCHEMA_OF_OUTPUT = {
     "atlas.json": "atlas",
@@ -43,7 +42,7 @@ def test_the_record_of_sources_is_up_to_date(game):
     assert tree("copy/golden", hidden=True) == tree(game / "golden", hidden=True)
 
 
-@pytest.mark.skipif(bool(os.environ.get("SCANLOOM_SANITIZE")), reason="the first build has taken the same paths")
+@too_slow_sanitized
 def test_one_thread_builds_the_same_bytes(game):
     shutil.copytree(game, "copy", ignore=shutil.ignore_patterns("build"))
     scanloom("build", "copy", "--jobs", 1)

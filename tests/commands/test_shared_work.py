@@ -111,7 +111,7 @@ def test_smallest_keeps_real_indices_and_diff_never_reports_its_own():
 
 
 def test_a_stored_smallest_png_reads_as_truecolour():
-    shutil.copy(ROOT / "tests/fixtures/png/truecolor-indices.png", "a.png")
+    shutil.copy(ROOT / "tests/fixtures/png/cutout-truecolor-indices.png", "a.png")
     scanloom("convert", "a.png", "-o", "b.png")
     assert (Image.open("a.png").mode, Image.open("b.png").mode) == ("P", "RGBA")
     assert (colors_of("a.png") == colors_of("b.png")).all()

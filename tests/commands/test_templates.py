@@ -1,5 +1,4 @@
 """tileset reads a template's tiles and anchors, and template writes them."""
-import os
 import resource
 from xml.etree import ElementTree
 
@@ -7,8 +6,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from support import (ROOT, colors_of, indices_of, load_json, noise, refusal, result_of, scanloom, solid, tree,
-                     validate, write, write_image)
+from support import (ROOT, colors_of, indices_of, limits_memory, load_json, noise, refusal, result_of, scanloom, solid,
+                     tree, validate, write, write_image)
 
 # The five keys, then near-black art and a colour that is no key.
 COLORS = {".": (0, 0, 0), "-": (255, 255, 255), "a": (0, 0, 255), "=": (0, 255, 0), "A": (0, 255, 255),
@@ -171,7 +170,7 @@ def test_images_become_tiles_in_natural_order():
     assert read_back("t.png")[:3] == [([[[n, 0, 0, 255], [0] * 4]] * n, [1, n]) for n in (1, 2, 10)]
 
 
-@pytest.mark.skipif(bool(os.environ.get("SCANLOOM_SANITIZE")), reason="a sanitizer reserves more than the limit")
+@limits_memory
 def test_a_template_over_the_limit_is_refused_before_its_memory_is_taken():
     assert "over the limit" in refusal("template", "--blank", 65535, "--tile", "64x64", "-o", "t.png", "-j", 1,
                                        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (64 << 20,) * 2))

@@ -1,6 +1,7 @@
 #include "scanloom/formats/source_code.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace scanloom {
 namespace {

@@ -1,6 +1,7 @@
 #include "scanloom/commands/tiles/tiles_options.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "scanloom/base/limits.hpp"
 #include "scanloom/base/path.hpp"

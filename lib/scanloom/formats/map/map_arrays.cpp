@@ -1,6 +1,7 @@
 #include "scanloom/formats/map/map_arrays.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

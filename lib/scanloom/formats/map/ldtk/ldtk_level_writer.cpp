@@ -1,6 +1,7 @@
 // A new level for a project, as the editor would save it.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

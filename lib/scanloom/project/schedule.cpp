@@ -10,7 +10,6 @@ namespace scanloom {
 
 Schedule::Schedule(const Project& project)
     : project_(project),
-
       out_among_inputs_(std::ranges::any_of(
           project.steps, [&](const Step& step) { return project.has_out_among_inputs(step); })),
       old_claims_(project.steps.size()) {

@@ -45,8 +45,8 @@ function(scanloom_compile_options target)
   # g++ 12 sees overlaps in std::string concatenation that are not there (GCC bug 105329).
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
-    # It takes the text of a temporary JsonField to die with it, but that lies in the document.
-    target_compile_options(${target} PRIVATE -Wno-dangling-reference)
+    # It takes the text of a temporary JsonField to die with it, and temporaries in one arm of ?: to dangle.
+    target_compile_options(${target} PRIVATE -Wno-dangling-reference -Wno-dangling-pointer)
   endif()
   # -O2 with loops vectorised builds sooner than -O3, and is what the kernels are tuned for.
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O2> $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)

@@ -45,8 +45,10 @@ void FolderUse::enter(const std::string& folder) {
   if (entered_.contains(folder)) return;
   if (log_) log_(folder);
   do {
-    for (const std::string& made : disk_.make_folders(disk_.canonical(folder)))
-      made_.insert(disk_.absolute(made));
+    for (const std::string& made : disk_.make_folders(disk_.canonical(folder))) {
+      const std::string& place = *made_.insert(disk_.absolute(made)).first;
+      if (const auto above = swept_.find(parent_folder(place)); above != swept_.end()) above->second = false;
+    }
   } while (!mark(folder));
   entered_.insert(folder);
 }
@@ -95,10 +97,22 @@ std::string FolderUse::temporary_name() {
   return fmt::format("{}{}-{}", temporary_prefix, run_, names_given_++);
 }
 
-void FolderUse::sweep(const std::string& folder) {
-  if (const std::lock_guard lock(mutex_); !swept_.insert(folder).second) return;
+bool FolderUse::sweep(const std::string& folder) {
+  {
+    const std::lock_guard lock(mutex_);
+    if (const auto [known, is_new] = swept_.try_emplace(folder); !is_new)
+      return known->second && !any_put_in_place_;
+  }
+  std::vector<std::string> temporaries;
+  bool others = false;
+  const bool listed = disk_.files().list(folder, [&](std::string_view name, bool /*plain_file*/) {
+    if (name.starts_with(temporary_prefix))
+      temporaries.emplace_back(name);
+    else
+      others = true;
+  }) || errno == ENOENT;
   std::map<int64_t, bool> alive{{run_, true}};
-  for (const std::string& name : disk_.names_starting(folder, temporary_prefix)) {
+  for (const std::string& name : temporaries) {
     const std::optional<int64_t> run =
         parse_integer(split(std::string_view(name).substr(temporary_prefix.size()), '-')[0]);
     if (!run || *run <= removal_mark || *run > OpenFile::last_mark) continue;
@@ -108,6 +122,8 @@ void FolderUse::sweep(const std::string& folder) {
     // One that another user left may not be ours to remove, and does no harm.
     if (!alive[*run]) disk_.files().remove_file(join_path(folder, name));
   }
+  const std::lock_guard lock(mutex_);
+  return (swept_[folder] = listed && !others) && !any_put_in_place_;
 }
 
 bool FolderUse::is_shared(const std::string& folder) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <map>
 #include <mutex>
@@ -30,8 +31,11 @@ class FolderUse {
 
   /// A new name for a temporary file in a folder that was entered.
   std::string temporary_name();
-  /// Removes the temporary files that killed runs left in a folder. It looks once a run.
-  void sweep(const std::string& folder);
+  /// Removes the temporary files that killed runs left in a folder. It looks once a run. Returns whether the
+  /// folder is known to hold nothing else: it was empty or absent then, and the run has put no file in place
+  /// since.
+  bool sweep(const std::string& folder);
+  void note_file_put_in_place() { any_put_in_place_ = true; }
 
   /// Whether another run may be writing in the folder.
   [[nodiscard]] bool is_shared(const std::string& folder) const;
@@ -52,7 +56,9 @@ class FolderUse {
   uint64_t names_given_ = 0;
   std::map<std::string, std::unique_ptr<OpenFile>> marks_;
   std::set<std::string> entered_;
-  std::set<std::string> swept_;
+  /// True for one that held nothing.
+  std::map<std::string, bool> swept_;
+  std::atomic<bool> any_put_in_place_ = false;
   std::set<std::string, std::greater<>> made_;
   std::function<void(const std::string&)> log_;
 };

@@ -40,18 +40,27 @@ bool same_content(FileSystem& files, const std::string& first, const std::string
   }
 }
 
+/// Also sweeps the file's folder. In an empty folder it spares the look, which would wait for each other
+/// thread that makes a file there.
+Location locate_to_write(const Disk& disk, const std::string& path) {
+  std::string entry = disk.real_entry(path);
+  if (disk.folders().sweep(parent_folder(entry))) return {std::move(entry), {}};
+  Location found = disk.locate(path);
+  if (found.place != entry) disk.folders().sweep(parent_folder(found.place));
+  return found;
+}
+
 }  // namespace
 
 StagedFile::StagedFile(const Disk& disk, std::string path)
     : disk_(disk),
       path_(std::move(path)),
-      replaced_(disk.locate(path_)),
+      replaced_(locate_to_write(disk, path_)),
       target_(disk.system_path(disk.canonical(replaced_.place))) {
   if (!disk.files().allows_name(path_)) throw system_error(path_, "write it");
   if (replaced_.stat.kind == FileKind::folder) throw Error("cannot write it: it is a folder").in(path_);
   if (replaced_.stat.kind == FileKind::other)
     throw Error("cannot write it: it is not a regular file").in(path_);
-  disk.folders().sweep(parent_folder(replaced_.place));
 }
 
 StagedFile::~StagedFile() {
@@ -115,6 +124,7 @@ void StagedFile::commit(bool durable) {
   if ((durable && !file_->flush()) || !file_->close()) throw system_error(path_, "write it");
   TemporaryFiles& all = temporary_files();
   const std::shared_lock gate(all.gate);
+  disk_.folders().note_file_put_in_place();
   if (!disk_.files().rename(temporary_, target_)) throw system_error(path_, "write it");
   const std::lock_guard lock(all.mutex);
   all.paths.erase(&temporary_);

@@ -18,8 +18,11 @@ void add_tiled_shape(TiledElement& element, const MapObject& object, bool xml) {
     text += (text.empty() ? "" : " ") + x.dump_line() + "," + y.dump_line();
     points.push(Json::object({{"x", x}, {"y", y}}));
   }
-  xml ? element.add({name, "", false, {}, {{"points", text}}})
-      : element.set(std::string(name), std::move(points));
+  if (xml) {
+    element.add({name, "", false, {}, {{"points", text}}});
+  } else {
+    element.set(std::string(name), std::move(points));
+  }
 }
 
 }  // namespace

@@ -65,8 +65,8 @@ std::optional<PaletteFormat> palette_format_for_extension(std::string_view exten
   constexpr std::array<std::string_view, 9> extensions{".pal", ".jasc", ".riff", ".gpl", ".act",
                                                        ".hex", ".txt",  ".png",  ".json"};
   const auto found = std::ranges::find(extensions, extension) - extensions.begin();
-if (found == std::ssize(extensions)) return std::nullopt;
-return static_cast<PaletteFormat>(found);
+  if (found == std::ssize(extensions)) return std::nullopt;
+  return static_cast<PaletteFormat>(found);
 }
 
 bool is_palette_extension(std::string_view extension) {

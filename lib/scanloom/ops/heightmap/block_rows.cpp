@@ -18,7 +18,7 @@ SCANLOOM_VECTOR_KERNEL void colors_to_blocks_kernel(uint8_t* __restrict pixels, 
     uint32_t pixel = 0;
     std::memcpy(&pixel, pixels + 4 * i, 4);
     // Clears it when its alpha is 0. A comparison would keep the loop off NEON.
-pixel &= 0U - (((pixel >> 24) + 255) >> 8);
+    pixel &= 0U - (((pixel >> 24) + 255) >> 8);
     std::memcpy(pixels + 4 * i, &pixel, 4);
     const uint32_t r = pixel & 255;
     const uint32_t g = pixel >> 8 & 255;
@@ -32,9 +32,9 @@ SCANLOOM_VECTOR_KERNEL uint8_t raise_peaks_kernel(const uint8_t* __restrict heig
   uint8_t greatest = 0;
   for (size_t i = 0; i < count; ++i) {
     const uint8_t height = heights[i];
-const uint8_t peak = peaks[i];
-peaks[i] = peak > height ? peak : height;
-greatest = greatest > height ? greatest : height;
+    const uint8_t peak = peaks[i];
+    peaks[i] = peak > height ? peak : height;
+    greatest = greatest > height ? greatest : height;
   }
   return greatest;
 }

@@ -28,7 +28,7 @@ inline uint32_t word_over(uint32_t source, uint32_t target, uint32_t opacity) {
   const auto alpha = static_cast<int32_t>(halves_over_255((source >> 24) * opacity));
   const auto total = alpha + static_cast<int32_t>(halves_over_255((target >> 24) * (255 - alpha)));
   // The source's share of the colour, rounded. Floats divide these small integers exactly, and in vectors.
-// A total of 0 divides by 1, with no comparison, which would keep the loop off NEON.
+  // A total of 0 divides by 1, with no comparison, which would keep the loop off NEON.
   const uint32_t share = static_cast<int32_t>(static_cast<float>(510 * alpha + total) /
                                               static_cast<float>(2 * total + ((total - 1) >> 31 & 1)));
   const auto mix = [&](uint32_t over, uint32_t under) {

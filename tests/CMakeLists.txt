@@ -42,7 +42,9 @@ add_test(NAME unit COMMAND unit_tests --gtest_brief=1)
 # The sample's own check, which needs no Python.
 add_test(NAME sample_copy COMMAND ${CMAKE_COMMAND} -E copy_directory ${PROJECT_SOURCE_DIR}/samples sample)
 add_test(NAME sample COMMAND scanloom_cli check sample --strict)
+add_test(NAME sample_removal COMMAND ${CMAKE_COMMAND} -E rm -rf sample)
 set_tests_properties(sample_copy PROPERTIES FIXTURES_SETUP sample)
+set_tests_properties(sample_removal PROPERTIES FIXTURES_CLEANUP sample)
 set_tests_properties(sample PROPERTIES FIXTURES_REQUIRED sample)
 
 set(program $<TARGET_FILE:scanloom_cli>)

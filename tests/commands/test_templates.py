@@ -176,6 +176,15 @@ def test_a_template_over_the_limit_is_refused_before_its_memory_is_taken():
                                        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (64 << 20,) * 2))
 
 
+@limits_memory
+def test_a_large_template_is_cut_without_being_held():
+    scanloom("template", "--blank", 2560, "--tile", "100x100", "--columns", 32, "-o", "t.png")
+    assert np.prod(Image.open("t.png").size) * 4 > 96 << 20
+    scanloom("tileset", "t.png", "-o", "t.json", "--frames", "cut", "-j", 1,
+             preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (80 << 20,) * 2))
+    assert len(tree("cut")) == 2560 and colors_of("cut/t2560.png").shape == (100, 100, 4)
+
+
 def test_a_blank_template_reads_as_empty_tiles():
     scanloom("template", "--blank", 6, "--tile", "5x4", "--anchor", "2,3", "--columns", 3, "-o", "t.png")
     assert colors_of("t.png").shape[:2] == (11, 19)

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "scanloom/base/path.hpp"
 #include "scanloom/base/text.hpp"
 #include "scanloom/commands/common_options.hpp"
@@ -26,6 +28,22 @@ std::unique_ptr<RowSource> open_template(Loader& loader, const std::string& path
         .hint("save the original as PNG, BMP, PCX or TGA");
   }
   return rows;
+}
+
+/// Gives the template's rows as often as it is called. A small one is decoded once, and a large one each
+/// time, so that it is never held whole.
+std::function<std::shared_ptr<RowSource>()> template_passes(Context& context, const std::string& path) {
+  constexpr size_t most_held_bytes = 32 << 20;
+  std::shared_ptr<RowSource> first = open_template(context.loader, path);
+  if (first->layout().row_bytes() * first->layout().size.h <= most_held_bytes) {
+    return [held = std::make_shared<const Image>(collect_rows(*first, context.workers))] {
+      return rows_of(held);
+    };
+  }
+  return [&context, path, unread = std::move(first)]() mutable -> std::shared_ptr<RowSource> {
+    if (unread) return std::exchange(unread, nullptr);
+    return open_template(context.loader, path);
+  };
 }
 
 void report_template_faults(const TemplateReading& reading, const std::string& path,
@@ -73,20 +91,20 @@ class TilesetJob : public Job {
 
  private:
   void write_tileset(Context& context, const Input& input) const {
-    TemplateReading reading = read_template(*open_template(context.loader, input.path), context.workers);
+    const auto rows = template_passes(context, input.path);
+    TemplateReading reading = read_template(*rows(), context.workers);
     report_template_faults(reading, input.path, context.diagnostics);
 
     const std::string path = names_a_file(output) ? output : output_base(output, input) + ".json";
     reading.sheet.image = context.files.reference(path, input.path);
     const bool for_tiled = file_extension(path) != ".json";
     std::vector<Frame> tiles;
-    // The picture is decoded a second time, so that it is never held whole.
+
     const auto take = [&](size_t first, std::vector<Frame> some) {
       if (!frames_.empty()) write_frames(context, input, first, some);
       if (for_tiled) std::ranges::move(some, std::back_inserter(tiles));
     };
-    if (for_tiled || !frames_.empty())
-      cut_tiles_in_turn(*open_template(context.loader, input.path), reading.sheet, context.workers, take);
+    if (for_tiled || !frames_.empty()) cut_tiles_in_turn(*rows(), reading.sheet, context.workers, take);
     if (for_tiled)
       write_for_tiled(context, path, tiles);
     else

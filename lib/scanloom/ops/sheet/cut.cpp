@@ -119,8 +119,8 @@ void cut_tiles_in_turn(RowSource& rows, const TileSheet& sheet, Workers& workers
         paste(bands[band], pixels, {-area.x, band * band_rows - area.y});
       frames[index] = tile_frame(std::move(pixels), sheet, tiles[index]);
     });
-    std::fill_n(bands.begin(), std::min<size_t>(bands.size(), tops[first + tiles.size()] / band_rows),
-                Image());
+    const size_t done = std::min<size_t>(bands.size(), tops[first + tiles.size()] / band_rows);
+    for (Image& band : std::span(bands).first(done)) band = Image();
     take(first, std::move(frames));
   }
 }

@@ -40,11 +40,14 @@ constexpr size_t least_shared_band_bytes = 1 << 20;
 
 /// `rows`, or what an earlier step kept of the same file. They are kept in turn if a later step reads the
 /// file.
-std::unique_ptr<RowSource> shared_png_rows(Files& files, const std::string& path, const std::string& key,
+std::unique_ptr<RowSource> shared_png_rows(Files& files, const std::string& path,
                                            std::unique_ptr<RowSource> rows) {
   const ImageLayout& layout = rows->layout();
   const size_t bytes = layout.row_bytes() * layout.size.h;
   if (bytes < least_shared_band_bytes || bytes > SharedValues::default_budget / 4) return rows;
+  const std::optional<Hash> hash = files.hash_as_read(path);
+  if (!hash) return rows;
+  const std::string key = "bands " + hash->hex();
   SharedValues& shared = files.shared_values();
   if (const auto kept = std::static_pointer_cast<const SharedBands>(shared.find(key)))
     return rows_from(layout, [kept](int band) { return kept->bands[band]; });
@@ -113,10 +116,8 @@ std::unique_ptr<RowSource> open_rows(Loader& loader, const std::string& path, co
     const ImageFormat* const found = image_format_of(file, file_extension(path));
     const std::string_view name = found != nullptr ? found->name : "";
     if (format != nullptr) *format = name;
-    if (name == "png") {
-      const std::string key = "bands " + hash_of(file).hex();
-      return shared_png_rows(loader.files, path, key, open_png_rows(path, std::move(file), warnings));
-    }
+    if (name == "png")
+      return shared_png_rows(loader.files, path, open_png_rows(path, std::move(file), warnings));
     ImageReadOptions first = options;
     first.frame = 0;
     Sprite sprite = decode_image_file(loader, path, first, std::move(file), warnings);

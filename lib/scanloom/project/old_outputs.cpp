@@ -4,6 +4,7 @@
 
 #include "scanloom/base/path.hpp"
 #include "scanloom/project/output_folder.hpp"
+#include "scanloom/workspace/respellings.hpp"
 
 namespace scanloom {
 namespace {
@@ -95,15 +96,11 @@ void OldOutputs::drop_remade(const Outcome& outcome) {
 }
 
 void OldOutputs::drop_respelled(const std::vector<StepRun>& runs) {
-  const Disk& disk = project_.disk;
-  std::multimap<std::pair<uint64_t, uint64_t>, std::string> old_files;
-  for (const auto& each : by_place_) old_files.emplace(disk.stat(each.first).identity(), each.first);
+  Respellings old_files(project_.disk);
+  for (const auto& each : by_place_) old_files.add(each.first);
   for (const StepRun& run : runs) {
     for_each_owned_output(run.now.outcome, [&](const ItemOutcome&, const Output& output) {
-      if (output.stat.kind != FileKind::file) return;
-      for (auto [old, end] = old_files.equal_range(output.stat.identity()); old != end; ++old) {
-        if (disk.is_respelling(old->second, output.place)) by_place_.erase(old->second);
-      }
+      if (const std::optional<std::string> old = old_files.old_spelling(output)) by_place_.erase(*old);
     });
   }
 }

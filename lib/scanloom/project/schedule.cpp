@@ -51,16 +51,14 @@ void Schedule::respell_old_output(const Output& output) {
   const Disk& disk = project_.disk;
   const std::lock_guard lock(mutex_);
   if (!old_files_) {
-    old_files_.emplace();
+    old_files_.emplace(disk);
     for (const auto& [place, claim] : claims_) {
-      if (claim.old) old_files_->emplace(disk.stat(std::string(place)).identity(), place);
+      if (claim.old) old_files_->add(std::string(place));
     }
   }
-  const auto old = old_files_->find(output.stat.identity());
-  if (old == old_files_->end() || claims_.at(old->second).step != nobody ||
-      !disk.is_respelling(old->second, output.place))
-    return;
-  disk.respell(old->second, output.place);
+  const std::optional<std::string> old = old_files_->old_spelling(output);
+  if (!old || claims_.at(*old).step != nobody) return;
+  disk.respell(*old, output.place);
   claim_on(output.place).old = true;
 }
 
@@ -126,7 +124,9 @@ bool Schedule::StepView::may_wait() const {
 }
 
 void Schedule::StepView::wait_for(const std::string& place) {
-  const auto may_change = [&](const WriteArea& area) { return area.may_change(place); };
+  if (!may_wait()) return;
+  const std::string caseless = without_case(place);
+  const auto may_change = [&](const WriteArea& area) { return area.may_change(caseless); };
   for (const size_t earlier : schedule_.running_before(step_)) {
     if (std::ranges::any_of(schedule_.project_.steps[earlier].areas, may_change))
       schedule_.wait_for_end(earlier);

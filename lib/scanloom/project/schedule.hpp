@@ -2,7 +2,6 @@
 
 #include <atomic>
 #include <condition_variable>
-#include <map>
 #include <memory_resource>
 #include <set>
 #include <shared_mutex>
@@ -10,6 +9,7 @@
 
 #include "scanloom/jobs/outcome.hpp"
 #include "scanloom/project/project_file.hpp"
+#include "scanloom/workspace/respellings.hpp"
 #include "scanloom/workspace/workspace.hpp"
 
 namespace scanloom {
@@ -108,8 +108,8 @@ class Schedule {
   /// By step, those of its last outputs in order, which saves looking each up again.
   std::vector<std::vector<Claim*>> old_claims_;
   std::vector<Postponed> postponed_;
-  /// The old outputs by their identity. It is filled when first needed.
-  std::optional<std::map<std::pair<uint64_t, uint64_t>, std::string>> old_files_;
+  /// The old outputs. It is filled when first needed.
+  std::optional<Respellings> old_files_;
   /// While this is false, looking at the art needs no look at the claims.
   std::atomic<bool> claims_outside_out_ = false;
 };

@@ -15,14 +15,11 @@ bool WriteArea::expects(const std::string& place) const {
          place.find('/', stem) == std::string::npos;
 }
 
-bool WriteArea::may_change(const std::string& place) const {
-  // The disk may ignore letter case, and to wait in vain does no harm.
-  const std::string wanted = without_case(place);
-  const std::string own = without_case(folder);
-  if (is_at_or_under(own, wanted)) return true;
-  if (!is_under(wanted, own)) return false;
-  return file.empty() || wanted.find('/', own.size() + 1) == std::string::npos ||
-         wanted.starts_with(without_case(without_extension(file)));
+bool WriteArea::may_change(const std::string& caseless_place) const {
+  if (is_at_or_under(caseless_folder, caseless_place)) return true;
+  if (!is_under(caseless_place, caseless_folder)) return false;
+  return file.empty() || caseless_place.find('/', caseless_folder.size() + 1) == std::string::npos ||
+         caseless_place.starts_with(caseless_stem);
 }
 
 std::vector<WriteArea> write_areas(const Disk& disk, const std::vector<std::string>& arguments) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "scanloom/base/byte_io.hpp"
+#include "scanloom/base/hash.hpp"
 #include "scanloom/workspace/shared_values.hpp"
 
 namespace scanloom {
@@ -30,6 +31,8 @@ class Files {
   virtual ~Files() = default;
 
   virtual Bytes read(const std::string& path) = 0;
+  /// Of a file as read() last gave it. Only a build keeps these.
+  [[nodiscard]] virtual std::optional<Hash> hash_as_read(const std::string& path) = 0;
   virtual bool is_file(const std::string& path) = 0;
   virtual bool is_folder(const std::string& path) = 0;
   /// The files at any depth under a folder, dot-files aside, in natural order. None when it is absent.

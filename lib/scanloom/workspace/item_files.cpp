@@ -3,6 +3,7 @@
 #include "scanloom/base/path.hpp"
 #include "scanloom/base/text.hpp"
 #include "scanloom/workspace/folder_use.hpp"
+#include "scanloom/workspace/respellings.hpp"
 
 namespace scanloom {
 
@@ -31,6 +32,16 @@ Bytes ItemFiles::read(const std::string& path) {
     record(std::move(seen));
     throw;
   }
+}
+
+std::optional<Hash> ItemFiles::hash_as_read(const std::string& path) {
+  if (!workspace_.keeps_hashes()) return std::nullopt;
+  const std::string resolved = workspace_.disk().resolved(path);
+  const std::lock_guard lock(mutex_);
+  const auto last = std::find_if(seen_.rbegin(), seen_.rend(), [&](const Observation& seen) {
+    return seen.of == Observation::Of::content && seen.path == resolved;
+  });
+  return last == seen_.rend() ? std::nullopt : std::optional(last->hash);
 }
 
 InputSearch ItemFiles::search() {
@@ -175,17 +186,15 @@ void ItemFiles::take_back() {
 
 void ItemFiles::commit() {
   const Disk& disk = workspace_.disk();
-  std::map<std::pair<uint64_t, uint64_t>, const Output*> replaced;
-  for (const Pending& pending : pending_) {
-    if (!removals_.empty()) replaced.emplace(pending.output.stat.identity(), &pending.output);
-  }
+  Respellings removed(disk);
+  for (const Output& removal : removals_) removed.add(removal.place);
   // Where case is ignored, to remove `Hero` and write `hero` is to rename it.
-  std::erase_if(removals_, [&](const Output& removal) {
-    const auto same = replaced.find(disk.stat(removal.place).identity());
-    if (same == replaced.end() || !disk.is_respelling(removal.place, same->second->place)) return false;
-    disk.respell(removal.place, same->second->place);
-    return true;
-  });
+  for (const Pending& pending : pending_) {
+    const std::optional<std::string> old = removed.old_spelling(pending.output);
+    if (!old) continue;
+    disk.respell(*old, pending.output.place);
+    std::erase_if(removals_, [&](const Output& removal) { return removal.place == *old; });
+  }
   for (Pending& pending : pending_) workspace_.put_in_place(pending.output, pending.file);
   for (const Output& removal : removals_) disk.remove_file(removal.path);
 }

@@ -19,6 +19,7 @@ class ItemFiles : public Files {
   explicit ItemFiles(Workspace& workspace, bool trial = false) : workspace_(workspace), trial_(trial) {}
 
   Bytes read(const std::string& path) override;
+  std::optional<Hash> hash_as_read(const std::string& path) override;
   bool is_file(const std::string& path) override { return kind_of(path) == FileKind::file; }
   bool is_folder(const std::string& path) override { return kind_of(path) == FileKind::folder; }
   std::vector<Input> list(const std::string& folder) override;

@@ -64,8 +64,11 @@ ImageReadOptions reading_of_side(const ComparePair& pair, const std::string& pat
 std::array<ComparedFile, 2> open_both(Context& context, const ComparePair& pair,
                                       const std::array<std::string, 2>& paths, std::array<Bytes, 2> bytes) {
   std::array<ComparedFile, 2> opened;
-  const auto is_png = [](const Bytes& file) { return as_text(file).starts_with(png_signature); };
-  if (pair.content == Content::pictures && std::ranges::all_of(bytes, is_png)) {
+  const auto is_png = [&](size_t side) {
+    const ImageFormat* const format = image_format_of(bytes.at(side), file_extension(paths.at(side)));
+    return format != nullptr && format->name == "png";
+  };
+  if (pair.content == Content::pictures && is_png(0) && is_png(1)) {
     auto rows = open_png_pair(std::move(bytes), paths, context.diagnostics, context.workers);
     for (const size_t side : {0, 1}) opened.at(side).frames.push_back({std::move(rows.at(side))});
     return opened;

@@ -1,4 +1,5 @@
 #include "printing.hpp"
+#include "scanloom/os/process.hpp"
 #include "scanloom/project/build_report.hpp"
 #include "scanloom/project/output_folder.hpp"
 #include "scanloom/project/watch.hpp"
@@ -9,7 +10,7 @@ namespace {
 
 Outcome build_once(const Project& project, const CommonFlags& flags, const BuildReportSettings& report,
                    BuildResult& result) {
-  Workers workers(flags.jobs);
+  Workers workers(flags.jobs, start_thread_aside);
   ProgressLine shown(flags);
   std::optional<OutputLock> lock;
   if (!report.dry_run) lock.emplace(project);

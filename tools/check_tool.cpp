@@ -1,5 +1,6 @@
 #include "printing.hpp"
 #include "scanloom/base/text.hpp"
+#include "scanloom/os/process.hpp"
 #include "scanloom/project/build_report.hpp"
 #include "scanloom/project/check/check.hpp"
 #include "scanloom/project/output_folder.hpp"
@@ -23,7 +24,7 @@ Outcome build_and_check(const Project& project, const CommonFlags& flags, const 
     report_stopped_check(project.disk, error, settings.actions);
     return {{{.name = "", .errors = {error}}}};
   }
-  Workers workers(flags.jobs);
+  Workers workers(flags.jobs, start_thread_aside);
   ProgressLine shown(flags);
   BuildResult built = build_project(project, workers, {flags.strict, false, &shown.progress});
   Outcome compared = check_goldens(project, built, workers, settings, {flags.strict, &shown.progress});

@@ -1,4 +1,5 @@
 #include "printing.hpp"
+#include "scanloom/os/process.hpp"
 #include "tool.hpp"
 
 namespace scanloom {
@@ -18,7 +19,7 @@ int run_job_tool(const Command& command, const std::vector<std::string>& argumen
   const Disk disk;
   const auto run = [&] {
     Workspace workspace(disk, flags.out.empty() ? "build" : flags.out);
-    Workers workers(flags.jobs);
+    Workers workers(flags.jobs, start_thread_aside);
     ProgressLine shown(flags);
     return run_job(*job, workspace, workers, {.strict = flags.strict, .progress = &shown.progress});
   };

@@ -29,7 +29,7 @@ auto with_loader(const std::string& path, const std::string& out, std::vector<st
                  Load&& load) {
   const Disk disk;
   Workspace workspace(disk, out);
-  Workers workers(processor_count());
+  Workers workers(processor_count(), start_thread_aside);
   std::invoke_result_t<Load, Loader&> value;
   with_context(workspace, workers, [&](Context& context) {
     value = in_file(path, [&] { return load(context.loader); });

@@ -59,6 +59,11 @@ TEST(ColorHistogram, CountsAPictureAsItCountsItsPixels) {
   }
   EXPECT_FALSE(whole.is_exact());
   EXPECT_TRUE(whole.colors() == backwards.colors());
+
+  ColorCounter in_bands(Translucency::keep);
+  Workers workers(3);
+  in_bands.add(*rows_of(std::make_shared<const Image>(picture)), workers);
+  EXPECT_TRUE(in_bands.total().colors() == backwards.colors());
 }
 
 TEST(ColorDepth, WideningMatchesTheFormulaForEveryValue) {

@@ -3,6 +3,7 @@
 #include "scanloom/base/json_field.hpp"
 #include "scanloom/base/workers.hpp"
 #include "scanloom/jobs/options.hpp"
+#include "scanloom/os/process.hpp"
 #include "unit/support.hpp"
 
 namespace scanloom {
@@ -57,6 +58,12 @@ TEST(Workers, NestedLoopsRunEveryTaskOnce) {
   workers.for_each(
       20, [&](size_t row) { workers.for_each(20, [&](size_t column) { ++runs[row * 20 + column]; }); });
   for (const std::atomic<int>& count : runs) EXPECT_EQ(count, 1);
+}
+
+TEST(Workers, AThreadStartedAsideMayUseEveryProcessor) {
+  int allowed = 0;
+  start_thread_aside([&] { allowed = processor_count(); }).join();
+  EXPECT_EQ(allowed, processor_count());
 }
 
 TEST(Workers, TheFirstFaultIsTheOneReported) {

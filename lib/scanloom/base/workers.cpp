@@ -30,7 +30,7 @@ static thread_local const SharedLoop* current_loop = nullptr;
 
 class Workers::Pool {
  public:
-  explicit Pool(int count) : count_(count) {}
+  Pool(int count, StartThread start) : count_(count), start_(start) {}
 
   ~Pool() {
     {
@@ -58,13 +58,14 @@ class Workers::Pool {
  private:
   void start_threads(size_t tasks) {
     const size_t wanted = std::min<size_t>(count_ - 1, threads_.size() + tasks - 1);
+    const auto serve = [this] {
+      std::unique_lock lock(mutex_);
+      while (!stopping_) help_or_wait(nullptr, lock);
+    };
+    threads_.reserve(wanted);
     try {
-      while (threads_.size() < wanted) {
-        threads_.emplace_back([this] {
-          std::unique_lock lock(mutex_);
-          while (!stopping_) help_or_wait(nullptr, lock);
-        });
-      }
+      while (threads_.size() < wanted)
+        threads_.push_back(start_ != nullptr ? start_(serve) : std::thread(serve));
     } catch (const std::system_error&) {
       // The system allows no more threads. The calling thread works too, so the loop still ends.
     }
@@ -101,6 +102,7 @@ class Workers::Pool {
   }
 
   int count_;
+  StartThread start_;
   std::mutex mutex_;
   std::condition_variable changed_;
   std::vector<SharedLoop*> loops_;
@@ -108,7 +110,7 @@ class Workers::Pool {
   bool stopping_ = false;
 };
 
-Workers::Workers(int count) : pool_(std::make_unique<Pool>(count)) {}
+Workers::Workers(int count, StartThread start) : pool_(std::make_unique<Pool>(count, start)) {}
 
 Workers::~Workers() = default;
 

@@ -3,14 +3,17 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
+#include <thread>
 
 namespace scanloom {
 
 /// The thread pool that batch items and bands of rows share. Threads start when first needed.
 class Workers {
  public:
-  /// `count` includes the calling thread.
-  explicit Workers(int count = 1);
+  using StartThread = std::thread (*)(std::function<void()> work);
+
+  /// `count` includes the calling thread. Without `start`, the others are plain threads.
+  explicit Workers(int count = 1, StartThread start = nullptr);
   ~Workers();
   Workers(const Workers&) = delete;
   Workers& operator=(const Workers&) = delete;

@@ -45,7 +45,8 @@ std::optional<Palette> common_palette(const std::vector<const Image*>& images,
   if (images.empty() || !std::ranges::all_of(images, &Image::indexed)) return std::nullopt;
   // The usual case needs no look at the pixels.
   const Palette& first = images.front()->palette();
-  if (std::ranges::all_of(images, [&](const Image* image) { return image->palette() == first; }))
+  if (std::all_of(images.begin() + 1, images.end(),
+                  [&](const Image* image) { return image->palette() == first; }))
     return first;
   std::vector<PaletteUse> uses;
   uses.reserve(images.size());

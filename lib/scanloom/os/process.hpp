@@ -2,7 +2,9 @@
 
 // What the program needs of the system besides files. All text is UTF-8.
 
+#include <functional>
 #include <string>
+#include <thread>
 #include <vector>
 
 #include "scanloom/os/file_system.hpp"
@@ -11,6 +13,9 @@ namespace scanloom {
 
 /// Those that this process may use, which taskset or a container may have cut down.
 int processor_count();
+/// Starts a thread on another processor than the caller's, and leaves it free to move from there. Linux on a
+/// virtual machine may otherwise keep both on one for the whole of a short run.
+std::thread start_thread_aside(std::function<void()> work);
 /// Of the running program's own file.
 FileStat program_stat();
 /// The program's name and its arguments, given those of main().

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <pthread.h>
 #include <sched.h>
 #include <unistd.h>
 
@@ -7,6 +8,7 @@
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
+#include <future>
 #include <thread>
 
 #include "scanloom/os/process.hpp"
@@ -28,6 +30,27 @@ int processor_count() {
   if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
 #endif
   return std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
+}
+
+std::thread start_thread_aside(std::function<void()> work) {
+#ifdef __linux__
+  cpu_set_t allowed;
+  const int here = sched_getcpu();
+  if (here >= 0 && sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
+    std::promise<void> moved;
+    std::thread thread([allowed, once_moved = moved.get_future(), run = std::move(work)] {
+      once_moved.wait();
+      sched_setaffinity(0, sizeof allowed, &allowed);
+      run();
+    });
+    CPU_CLR(here, &allowed);
+    // With no other processor this fails, and changes nothing.
+    pthread_setaffinity_np(thread.native_handle(), sizeof allowed, &allowed);
+    moved.set_value();
+    return thread;
+  }
+#endif
+  return std::thread(std::move(work));
 }
 
 FileStat program_stat() {
@@ -68,14 +91,16 @@ void keep_freed_memory() {
 #ifdef __GLIBC__
   mallopt(M_MMAP_THRESHOLD, 16 << 20);
   mallopt(M_TRIM_THRESHOLD, 32 << 20);
+  mallopt(M_MXFAST, 0);
   // The start of the heap gets large pages, since a short run would spend a tenth of its time on faults in
   // small ones.
   constexpr size_t early_heap = 30 << 20;
   mallopt(M_TOP_PAD, early_heap);
   void* const end = sbrk(0);
-  void* volatile more_than_is_left = std::malloc(1 << 20);
+  void* volatile more_than_is_left = std::malloc(256 << 10);
   std::free(more_than_is_left);
-  mallopt(M_TOP_PAD, 1 << 20);
+  // Another thread's heap starts with this much, and beyond it grows by a system call for each page or two.
+  mallopt(M_TOP_PAD, 8 << 20);
   madvise(end, static_cast<char*>(sbrk(0)) - static_cast<char*>(end), MADV_HUGEPAGE);
 #endif
 }

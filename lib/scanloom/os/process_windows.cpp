@@ -29,6 +29,10 @@ int processor_count() {
   return std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
 }
 
+std::thread start_thread_aside(std::function<void()> work) {
+  return std::thread(std::move(work));
+}
+
 FileStat program_stat() {
   return system_files().stat(
       to_utf8(text_from([](wchar_t* text, DWORD size) { return GetModuleFileNameW(nullptr, text, size); })));

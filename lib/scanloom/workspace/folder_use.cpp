@@ -93,7 +93,6 @@ void FolderUse::log_to(std::function<void(const std::string&)> log) {
 }
 
 std::string FolderUse::temporary_name() {
-  const std::lock_guard lock(mutex_);
   return fmt::format("{}{}-{}", temporary_prefix, run_, names_given_++);
 }
 

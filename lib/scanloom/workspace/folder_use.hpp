@@ -53,7 +53,7 @@ class FolderUse {
   /// Random. The run marks folders with this number, and puts it in its temporary names.
   int64_t run_;
   std::mutex mutex_;
-  uint64_t names_given_ = 0;
+  std::atomic<uint64_t> names_given_ = 0;
   std::map<std::string, std::unique_ptr<OpenFile>> marks_;
   std::set<std::string> entered_;
   /// True for one that held nothing.

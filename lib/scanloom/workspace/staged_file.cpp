@@ -4,7 +4,6 @@
 #include <array>
 #include <cerrno>
 #include <mutex>
-#include <shared_mutex>
 #include <unordered_map>
 
 #include "scanloom/base/path.hpp"
@@ -13,18 +12,22 @@
 namespace scanloom {
 namespace {
 
-/// The temporary files of the process. It is one object because a signal ends the whole process.
-struct TemporaryFiles {
-  /// Held shared while a file is made, and for good by abandon_staged_files.
-  std::shared_mutex gate;
+/// Some of the temporary files of the process. They are shared out so that threads seldom meet.
+struct alignas(64) TemporaryFiles {
+  /// Held while one is made or renamed, and for good by abandon_staged_files.
   std::mutex mutex;
   std::unordered_map<const std::string*, FileSystem*> paths;
 };
 
-TemporaryFiles& temporary_files() {
+/// They are one object because a signal ends the whole process.
+std::span<TemporaryFiles> all_temporary_files() {
   // Never destroyed: a signal may arrive while the process exits.
-  static auto* const files = new TemporaryFiles;
+  static auto* const files = new std::array<TemporaryFiles, 61>;
   return *files;
+}
+
+TemporaryFiles& temporary_files_with(const std::string& path) {
+  return all_temporary_files()[reinterpret_cast<uintptr_t>(&path) % all_temporary_files().size()];
 }
 
 /// Whether two files of one size are equal, read in pieces since a render may be larger than memory.
@@ -68,8 +71,8 @@ StagedFile::~StagedFile() {
 }
 
 void StagedFile::open_temporary() {
-  TemporaryFiles& all = temporary_files();
-  const std::shared_lock gate(all.gate);
+  TemporaryFiles& known = temporary_files_with(temporary_);
+  const std::lock_guard lock(known.mutex);
   FolderUse& folders = disk_.folders();
   const std::string folder = parent_folder(replaced_.place);
   folders.enter(folder);
@@ -85,8 +88,7 @@ void StagedFile::open_temporary() {
     }
   }
   if (replaced_.stat.kind == FileKind::file) file_->take_permissions_of(target_);
-  const std::lock_guard lock(all.mutex);
-  all.paths.emplace(&temporary_, &disk_.files());
+  known.paths.emplace(&temporary_, &disk_.files());
 }
 
 void StagedFile::append(ByteView bytes) {
@@ -122,20 +124,20 @@ bool StagedFile::set(ByteView bytes) {
 void StagedFile::commit(bool durable) {
   if (temporary_.empty()) return;
   if ((durable && !file_->flush()) || !file_->close()) throw system_error(path_, "write it");
-  TemporaryFiles& all = temporary_files();
-  const std::shared_lock gate(all.gate);
+  TemporaryFiles& known = temporary_files_with(temporary_);
+  const std::lock_guard lock(known.mutex);
   disk_.folders().note_file_put_in_place();
   if (!disk_.files().rename(temporary_, target_)) throw system_error(path_, "write it");
-  const std::lock_guard lock(all.mutex);
-  all.paths.erase(&temporary_);
+  known.paths.erase(&temporary_);
   temporary_.clear();
 }
 
 void StagedFile::discard() {
   if (temporary_.empty()) return;
   disk_.files().remove_file(temporary_);
-  const std::lock_guard lock(temporary_files().mutex);
-  temporary_files().paths.erase(&temporary_);
+  TemporaryFiles& known = temporary_files_with(temporary_);
+  const std::lock_guard lock(known.mutex);
+  known.paths.erase(&temporary_);
   temporary_.clear();
 }
 
@@ -146,10 +148,10 @@ void write_whole_file(const Disk& disk, const std::string& path, ByteView bytes)
 }
 
 void abandon_staged_files() {
-  TemporaryFiles& all = temporary_files();
-  all.gate.lock();
-  all.mutex.lock();
-  for (const auto& [path, files] : all.paths) files->remove_file(*path);
+  for (TemporaryFiles& some : all_temporary_files()) some.mutex.lock();
+  for (const TemporaryFiles& some : all_temporary_files()) {
+    for (const auto& [path, files] : some.paths) files->remove_file(*path);
+  }
 }
 
 }  // namespace scanloom

@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "scanloom/base/byte_io.hpp"
+#include "scanloom/base/platform.hpp"
 #include "scanloom/formats/image/common/image_checks.hpp"
 #include "scanloom/formats/image/common/packed_samples.hpp"
 #include "scanloom/formats/image/pcx.hpp"
@@ -55,30 +56,33 @@ PcxHeader read_pcx_header(ByteReader in) {
   return header;
 }
 
-/// Runs may cross the end of a row, and may be empty.
-Bytes expand_pcx_runs(ByteReader& in, size_t size) {
+/// A run is written whole, and so may pass the end by this much.
+constexpr size_t pcx_longest_run = 64;
+
+/// Returns how many bytes of `packed` it took, which is one too many when they run out. Runs may cross the
+/// end of a row, and may be empty.
+SCANLOOM_VECTOR_KERNEL size_t expand_pcx_runs_kernel(ByteView packed, uint8_t* out, const uint8_t* out_end) {
   constexpr size_t short_run = 16;
-  constexpr size_t longest_run = 64;
-  Bytes expanded(size + longest_run);
-  uint8_t* out = expanded.data();
-  const uint8_t* const out_end = out + size;
-  const ByteView packed = in.rest();
   size_t at = 0;
-  // Runs and single bytes alternate at random, so both take one path, which fills a short run.
-  while (out < out_end && at + 1 < packed.size()) {
-    const size_t code = packed[at];
-    const size_t is_run = (code + 0x40) >> 8;
-    const uint8_t value = packed[at + is_run];
-    std::memset(out, value, short_run);
-    if (code > 0xC0 + short_run) std::memset(out, value, longest_run);
-    out += 1 + ((code - 0xC1) & -is_run);
-    at += 1 + is_run;
+  // Counts and values alternate at random, so every byte takes one path, which fills a short run.
+  size_t is_count = 0;
+  for (size_t length = 1; out < out_end && at < packed.size(); ++at) {
+    const uint8_t byte = packed[at];
+    std::memset(out, byte, short_run);
+    if (length > short_run) std::memset(out, byte, pcx_longest_run);
+    is_count = ((byte + size_t{0x40}) >> 8) & ~is_count;
+    out += length & (is_count - 1);
+    length = 1 + ((byte - size_t{0xC1}) & -is_count);
   }
-  in.skip(at);
-  while (out < out_end) {
-    *out = in.u8();
-    if (*out++ >= 0xC0) in.skip(1);
-  }
+  return out < out_end ? at + 1 : at;
+}
+
+Bytes expand_pcx_runs(ByteReader& in, size_t size) {
+  Bytes expanded(size + pcx_longest_run);
+  const size_t taken = expand_pcx_runs_kernel(in.rest(), expanded.data(), &expanded[size]);
+  // In two steps, so that an error has the place where the file ends.
+  in.skip(taken - 1);
+  in.skip(1);
   expanded.resize(size);
   return expanded;
 }

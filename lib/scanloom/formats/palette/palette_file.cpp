@@ -17,7 +17,8 @@ namespace {
 /// The first line that is not blank, without a BOM.
 std::string_view first_palette_line(ByteView bytes) {
   const std::string_view text = trim(without_bom(as_text(bytes)));
-  return trim(text.substr(0, text.find_first_of("\r\n")));
+  const std::string_view line = text.substr(0, text.find('\n'));
+  return trim(line.substr(0, line.find('\r')));
 }
 
 /// Text that is 768 bytes long by chance is told from a raw palette by its name or by its many lines.

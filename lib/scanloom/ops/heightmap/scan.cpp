@@ -21,7 +21,7 @@ namespace {
 //   crc   zlib's CRC-32 of SIZE, then the rows from the top
 //   hash  XXH3-128 of SIZE, then of each row's own XXH3-128 as its high, then its low little-endian half
 
-/// Takes a heightmap's rows in any order, from any thread.
+/// Takes a heightmap's bands in any order, from any thread, and the rows of each from the top.
 class HeightmapDigest {
  public:
   explicit HeightmapDigest(Size size) : size_(size), rows_(size.h) {}
@@ -32,6 +32,7 @@ class HeightmapDigest {
 
  private:
   struct Row {
+    /// Of its band, down to this row.
     uint32_t crc = 0;
     Hash hash;
   };
@@ -42,7 +43,7 @@ class HeightmapDigest {
 
 void HeightmapDigest::add_row(int y, std::span<const Rgba> colors) {
   const ByteView bytes(reinterpret_cast<const uint8_t*>(colors.data()), colors.size_bytes());
-  rows_[y] = {crc32_of(bytes), hash_of(bytes)};
+  rows_[y] = {crc32_of(bytes, y % band_rows == 0 ? 0 : rows_[y - 1].crc), hash_of(bytes)};
 }
 
 HeightmapIdentity HeightmapDigest::identity() const {
@@ -50,8 +51,12 @@ HeightmapIdentity HeightmapDigest::identity() const {
   hashed.u32(size_.w);
   hashed.u32(size_.h);
   uint32_t crc = crc32_of(hashed.view());
+  for (int band = 0; band < band_count(size_); ++band) {
+    const Rect area = band_area(size_, band);
+    crc = crc32_combine(crc, rows_[area.bottom() - 1].crc,
+                        static_cast<z_off_t>(sizeof(Rgba)) * area.w * area.h);
+  }
   for (const Row& row : rows_) {
-    crc = crc32_combine(crc, row.crc, static_cast<z_off_t>(sizeof(Rgba)) * size_.w);
     hashed.u64(row.hash.high);
     hashed.u64(row.hash.low);
   }

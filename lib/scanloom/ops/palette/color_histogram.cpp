@@ -107,7 +107,8 @@ void ColorHistogram::add_tally(uint32_t cube, uint64_t tally) {
 
 /// Once the cells are as coarse as the cubes, pixels go through tallies, which fit the processor's cache.
 void ColorHistogram::add_coarse_rows(const Image& image, int top) {
-  std::vector<uint64_t> tallies(tally_cubes);
+  tallies_.resize(tally_cubes);
+  const std::span<uint64_t> tallies = tallies_;
   std::vector<Rgba> row(image.width());
   for (int y = top; y < image.height(); ++y) {
     pixels_to_rgba(image.layout(), image.row(y), row);
@@ -121,7 +122,10 @@ void ColorHistogram::add_coarse_rows(const Image& image, int top) {
       if (tallies[cube] >= full_tally) add_tally(cube, std::exchange(tallies[cube], 0));
     }
   }
-  for (uint32_t cube = 0; cube < tally_cubes; ++cube) {
+}
+
+void ColorHistogram::add_tallies(const std::vector<uint64_t>& tallies) {
+  for (uint32_t cube = 0; cube < tallies.size(); ++cube) {
     if (tallies[cube] != 0) add_tally(cube, tallies[cube]);
   }
 }
@@ -137,7 +141,7 @@ void ColorHistogram::add(const Image& image) {
   }
   std::vector<Rgba> row(image.width());
   for (int y = 0; y < image.height(); ++y) {
-    if (dropped_bits_ >= tally_dropped_bits && image.size().area() >= tally_cubes / 2) {
+    if (dropped_bits_ >= tally_dropped_bits) {
       add_coarse_rows(image, y);
       return;
     }
@@ -151,9 +155,15 @@ void ColorHistogram::merge(const ColorHistogram& other) {
   if (other.dropped_bits_ > dropped_bits_)
     rebuild(other.dropped_bits_, std::max(slot_bits_, other.slot_bits_));
   for (const Cell& cell : other.cells_) add_cell(cell);
+  add_tallies(other.tallies_);
 }
 
 std::vector<ColorCount> ColorHistogram::colors() const {
+  if (!tallies_.empty()) {
+    ColorHistogram in_cells(translucency_);
+    in_cells.merge(*this);
+    return in_cells.colors();
+  }
   std::vector<ColorCount> colors;
   colors.reserve(cells_.size());
   for (const Cell& cell : cells_) {

@@ -58,6 +58,7 @@ class ColorHistogram {
   void add_row(std::span<const Rgba> row);
   void add_coarse_rows(const Image& image, int top);
   void add_tally(uint32_t cube, uint64_t tally);
+  void add_tallies(const std::vector<uint64_t>& tallies);
   void add_cell(const Cell& cell);
   [[nodiscard]] uint32_t key_of(uint32_t packed) const;
   [[nodiscard]] size_t slot_of(uint32_t key) const;
@@ -71,6 +72,8 @@ class ColorHistogram {
   /// An open-addressed table of positions in `cells_`, counted from 1.
   std::vector<uint32_t> slots_;
   std::vector<Cell> cells_;
+  /// Pixels that are not in `cells_` yet. Empty until the cells are coarse.
+  std::vector<uint64_t> tallies_;
 };
 
 /// A histogram that many threads add to at once.

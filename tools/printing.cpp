@@ -16,6 +16,16 @@ bool shows_color() {
          environment_variable("TERM") != "dumb";
 }
 
+/// A name from a file must not move the terminal's cursor or change its colours.
+std::string with_controls_shown(std::string_view text) {
+  std::string shown;
+  for (const char c : text) {
+    const bool control = static_cast<uint8_t>(c) < ' ' && c != '\n' && c != '\t';
+    shown += control ? fmt::format("\\x{:02x}", static_cast<int>(c)) : std::string(1, c);
+  }
+  return shown;
+}
+
 /// Empty when every name is UTF-8.
 std::string first_garbled_name(const Outcome& outcome) {
   for (const ItemOutcome& item : outcome.items) {
@@ -63,7 +73,8 @@ void print_out(std::string_view text) {
   if (!text.empty() && !write_stdout(text)) throw system_error("standard output", "write to it");
 }
 
-void print_message(std::string_view kind, std::string_view text) {
+void print_message(std::string_view kind, std::string_view message) {
+  const std::string text = with_controls_shown(message);
   static const bool colored = shows_color();
   if (!colored || kind == "note") return write_stderr(fmt::format("scanloom: {}: {}\n", kind, text));
   write_stderr(fmt::format("scanloom: {}:", kind), kind == "error" ? TextColor::red : TextColor::yellow);

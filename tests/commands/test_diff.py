@@ -134,6 +134,8 @@ def test_palettes_compare_by_entry_in_any_format():
     assert compared("a.hex", write("b.hex", "000000\nff0000\n00fe00\n"))["findings"] == \
         ["entry 2 was #00ff00 and is #00fe00"]
     assert compared("a.hex", write("c.hex", "000000\nff0000\n"))["findings"] == ["the number of entries was 3 and is 2"]
+    assert compared("a.hex", write("d.hex", "ffffff\n000000\nff0000\n00ff00\n"))["findings"] == \
+        ["the number of entries was 3 and is 4", "3 entries differ: entry 0 was #000000 and is #ffffff"]
     # The same bytes are 6-bit values in one format and 8-bit values in the other.
     assert compared(write("a.pal", bytes([63] * 768)), write("a.act", bytes([63] * 768)))["pixels"] == 256
 

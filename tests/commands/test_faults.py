@@ -81,3 +81,15 @@ def test_a_file_past_the_size_limit():
     with open("vast.png", "wb") as file:
         file.truncate(1 << 40)
     assert "limit" in refusal("convert", "vast.png", "-o", "out/a.png")
+
+
+def test_an_absent_input_gets_the_advice_that_its_name_calls_for():
+    assert "my: there is no such file; put a name that has spaces in quotes" in \
+        refusal("convert", "my", "art.png", "-o", "b.png")
+    write("s.json", {"view": "flat", "size": [1, 1], "sprites": [{"image": "$out/a.png"}]})
+    assert "run `scanloom build` first" in refusal("render", "s.json", "-o", "b.png")
+    write("l.json", {"terrain": "$out/terrain.json", "legend": {"a": "a"}, "rows": ["a"]})
+    assert "run `scanloom build` first" in refusal("level", "l.json", "-o", "b.tmx")
+    write("s.json", {"view": "flat", "size": [1, 1], "sprites": [{"image": "art\relief.png"}]})
+    message = refusal("render", "s.json", "-o", "b.png")
+    assert r"art\x0delief.png" in message and "write /" in message

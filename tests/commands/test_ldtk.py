@@ -130,6 +130,8 @@ def test_info_locate_and_tiles():
         "B", [1, 0], ["horizontal"], [{"layer": "Walls", "value": 2, "name": "water"}])
     assert not result_of("locate", "game.ldtk", "--cell", "2,0")["inside"]
     assert result_of("tiles", "game.ldtk", "--level", "B", "--system", "gbc", "-o", "o")["pictures"][0]["tiles"] == 2
+    scanloom("tiles", "game.ldtk", "--level", "A", "--system", "gbc", "-o", "o")
+    assert sorted(path.name for path in Path("o").glob("*.json")) == ["game-A.json", "game-B.json"]
 
 
 def run_rules(values, *groups, definition=None, instance=None, others=(), **of_level):

@@ -198,3 +198,12 @@ def test_a_copied_road_tileset_keeps_its_shapes_and_rebases_its_files():
     tile = load_json("out/map.tmj")["tilesets"][-1]["tiles"][1]
     assert properties_of(tile)["sound"] == "../ways/step.wav" and tile["objectgroup"]["objects"][0]["ellipse"]
     assert tile["probability"] == 2
+
+
+def test_goals_with_no_walls_in_the_legend_are_a_warning():
+    write_wang_set("corner", every_id("corner"))
+    keys = {"start": [0, 0], "goals": [[2, 0]], "objects": [{"type": "crate", "cell": [3, 0], "solid": True}]}
+    done = scanloom("level", script([[1, 2, 1, 1]], **keys), "-o", "map.tmj")
+    assert "nothing in the legend is solid" in done.stderr
+    legend = {"1": "grass", "2": {"terrain": "dirt", "solid": False}}
+    assert "solid" not in scanloom("level", script([[1, 2, 1, 1]], legend=legend, **keys), "-o", "map.tmj").stderr

@@ -106,6 +106,7 @@ def test_a_routed_road_goes_round_and_as_straight_as_it_can():
 @pytest.mark.parametrize("keys, words", [
     ({"scatter": [{"type": "a", "count": 3}]}, "scatter[0]: only 2 of the 3 can be placed: 2 cells are free"),
     ({"scatter": [{"type": "a", "count": 2, "spacing": 3}]}, "too near"),
+    ({"scatter": [{"type": "a", "count": 1, "size": [9, 9]}]}, "with room for the rectangle"),
     ({"scatter": [{"type": "a"}]}, 'one of "density" and "count"'),
     ({"objects": [{"cell": [0, 0]}]}, "nothing to be known by"),
     ({"objects": [{"type": "a", "cell": [1, 0], "size": [3, 1]}]}, "objects[0].size: row 0, column 3"),

@@ -132,6 +132,8 @@ def test_several_levels_need_a_folder_and_become_a_world():
     assert "cannot hold the auto-layer rules of Paint" in scanloom("map", "game.ldtk", "-o", "out").stderr
     assert list(tree("out")) == ["game.world", "game/L0.tmx", "game/L1.tmx"]
     assert np.array_equal(rasterized("out/game.world"), rendered("game.ldtk"))
+    scanloom("map", "game.ldtk", "--rules", "-o", "ruled", "--strict")
+    assert "--level changes nothing" in scanloom("map", "game.ldtk", "--level", "L0", "-o", "one.ldtk").stderr
 
 
 def test_arrays_of_a_level():

@@ -139,6 +139,13 @@ def test_a_picture_wider_than_32767_pixels(tiles):
     assert np.array_equal(rendered()[:, -8:], np.hstack(tiles[:2]))
 
 
+def test_tile_ids_may_be_written_with_a_point(tiles):
+    write_map([tile_layer([[1, 2]])], (2, 2))
+    plain = rendered("map.tmj")
+    write_map([tile_layer([[1, 2]], data=[1.0, 2.0])], (2, 2))
+    assert np.array_equal(rendered("map.tmj"), plain)
+
+
 @limits_memory
 def test_memory_does_not_follow_the_area():
     write_image("tiles.png", solid(256, 256, (1, 2, 3)))

@@ -93,17 +93,19 @@ std::vector<JsonField> JsonField::items(size_t count) const {
   return items();
 }
 
+std::optional<int64_t> whole_number(const Json& value) {
+  if (const auto* integer = value.get_if<int64_t>()) return *integer;
+  const auto* real = value.get_if<double>();
+  if (real == nullptr || std::abs(*real) >= 1e15 || *real != std::floor(*real)) return std::nullopt;
+  return static_cast<int64_t>(*real);
+}
+
 int JsonField::integer(int least, int most) const {
   return static_cast<int>(integer64(least, most));
 }
 
 int64_t JsonField::integer64(int64_t least, int64_t most) const {
-  std::optional<int64_t> whole;
-  if (const auto* integer = value_->get_if<int64_t>()) whole = *integer;
-  if (const auto* real = value_->get_if<double>();
-      real && std::abs(*real) < 1e15 && *real == std::floor(*real)) {
-    whole = static_cast<int64_t>(*real);
-  }
+  const std::optional<int64_t> whole = whole_number(*value_);
   if (whole && *whole >= least && *whole <= most) return *whole;
   throw expected(fmt::format("a whole number from {} to {}", least, most));
 }

@@ -76,4 +76,7 @@ class JsonField {
   std::string_view key_;
 };
 
+/// Also of one that is written as `1.0`.
+std::optional<int64_t> whole_number(const Json& value);
+
 }  // namespace scanloom

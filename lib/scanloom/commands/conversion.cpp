@@ -48,8 +48,9 @@ std::string Conversion::load_palettes(Loader& loader) {
          sprites.prepare(loader, read.pal_bits);
 }
 
-void Conversion::check_output(const std::string& output, const std::vector<Input>& inputs) const {
-  check_one_input_for_file(output, inputs);
+void Conversion::check_output(Files& files, const std::string& output,
+                              const std::vector<Input>& inputs) const {
+  check_one_input_for_file(files, output, inputs);
   if (sprites.splits() && names_a_file(output)) {
     throw Error::usage("-o " + output + " names one file, and each layer or slice gets its own")
         .hint("give a folder");

@@ -39,7 +39,7 @@ struct Conversion {
 
   void declare(Options& options);
   /// Throws when `-o` names a file and there is more than one to write.
-  void check_output(const std::string& output, const std::vector<Input>& inputs) const;
+  void check_output(Files& files, const std::string& output, const std::vector<Input>& inputs) const;
   /// Loads `--palette`, `--source-palette` and `--recolor`, and returns an item key that stands for them.
   std::string load_palettes(Loader& loader);
 

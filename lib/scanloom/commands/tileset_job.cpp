@@ -75,8 +75,8 @@ class TilesetJob : public Job {
       throw Error::usage(fmt::format("--preview {} must end in .png", preview_));
 
     const std::vector<Input> found = context.files.expand(inputs, is_image_extension);
-    check_one_input_for_file(output, found);
-    check_one_input_for_file(preview_, found);
+    check_one_input_for_file(context.files, output, found);
+    check_one_input_for_file(context.files, preview_, found);
     Plan plan = plan_each(found, [this](Context& item, const Input& input) { write_tileset(item, input); });
     if (preview_.empty()) return plan;
     // A preview is an item of its own, so that it is written when the template turns out to be broken.

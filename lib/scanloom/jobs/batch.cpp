@@ -14,8 +14,12 @@ std::string output_base(const std::string& output, const Input& input) {
   return names_a_file(output) ? without_extension(output) : join_path(output, without_extension(input.name));
 }
 
-void check_one_input_for_file(const std::string& output, const std::vector<Input>& inputs) {
+void check_one_input_for_file(Files& files, const std::string& output, const std::vector<Input>& inputs) {
   if (inputs.size() < 2 || !names_a_file(output)) return;
+  for (const Input& input : std::span(inputs).first(2)) {
+    if (!files.is_file(input.path))
+      throw Error("there is no such file").in(input.path).hint("put a name that has spaces in quotes");
+  }
   throw Error(fmt::format("{} and {} would both write this file", inputs[0].path, inputs[1].path))
       .in(output)
       .hint("give -o a folder");

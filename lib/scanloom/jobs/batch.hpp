@@ -15,7 +15,7 @@ bool names_a_file(const std::string& output);
 std::string output_base(const std::string& output, const Input& input);
 
 /// Throws when `-o` names a file and there are several inputs.
-void check_one_input_for_file(const std::string& output, const std::vector<Input>& inputs);
+void check_one_input_for_file(Files& files, const std::string& output, const std::vector<Input>& inputs);
 
 /// Writes a text file whose name the user did not choose. In the folder of `input`, where a file of that name
 /// may be the user's own, one that lacks `mark` is not replaced.

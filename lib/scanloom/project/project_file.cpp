@@ -230,7 +230,9 @@ std::unique_ptr<Project> load_project(const std::string& path, const std::string
   const Disk here(".", files);
   const std::string file = project_file_at(here, path);
   if (here.stat(file).kind == FileKind::absent) {
-    throw Error("there is no such project file").in(file).hint("`scanloom init` writes one");
+    throw Error("there is no such project file")
+        .in(file)
+        .hint("`scanloom init` writes one in the current folder");
   }
   auto project = std::make_unique<Project>(parent_folder(file), files);
   project->file = file_name(file);

@@ -33,6 +33,8 @@ class Files {
   virtual Bytes read(const std::string& path) = 0;
   /// Of a file as read() last gave it. Only a build keeps these.
   [[nodiscard]] virtual std::optional<Hash> hash_as_read(const std::string& path) = 0;
+  /// What to do about a file that is absent, where its name tells; else empty.
+  [[nodiscard]] virtual std::string advice_on_absent(const std::string& path) const = 0;
   virtual bool is_file(const std::string& path) = 0;
   virtual bool is_folder(const std::string& path) = 0;
   /// The files at any depth under a folder, dot-files aside, in natural order. None when it is absent.

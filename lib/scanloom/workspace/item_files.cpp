@@ -26,12 +26,21 @@ Bytes ItemFiles::read(const std::string& path) {
     Bytes bytes = workspace_.read(seen);
     record(std::move(seen));
     return bytes;
-  } catch (const Error&) {
-    workspace_.kind(seen);
+  } catch (const Error& error) {
+    const std::string advice = workspace_.kind(seen) == FileKind::absent ? advice_on_absent(path) : "";
     seen.of = Observation::Of::failed_read;
     record(std::move(seen));
-    throw;
+    throw advice.empty() ? error : error.hint(advice);
   }
+}
+
+std::string ItemFiles::advice_on_absent(const std::string& path) const {
+  if (path.find_first_of("\b\f\n\r\t") != std::string::npos)
+    return R"(its name has a control character, as a single \ in JSON gives; write /)";
+  // A build has its own words for an output that is not there.
+  if (workspace_.keeps_hashes() || is_inside(".", workspace_.out()) || !is_inside(path, workspace_.out()))
+    return "";
+  return "it is in the output folder, so run `scanloom build` first, or name another folder with --out";
 }
 
 std::optional<Hash> ItemFiles::hash_as_read(const std::string& path) {

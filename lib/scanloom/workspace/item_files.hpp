@@ -20,6 +20,7 @@ class ItemFiles : public Files {
 
   Bytes read(const std::string& path) override;
   std::optional<Hash> hash_as_read(const std::string& path) override;
+  [[nodiscard]] std::string advice_on_absent(const std::string& path) const override;
   bool is_file(const std::string& path) override { return kind_of(path) == FileKind::file; }
   bool is_folder(const std::string& path) override { return kind_of(path) == FileKind::folder; }
   std::vector<Input> list(const std::string& folder) override;

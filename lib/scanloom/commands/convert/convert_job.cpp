@@ -118,7 +118,7 @@ class ConvertJob : public Job {
     conversion_.rules.translucency =
         format_->alpha == ImageFormat::Alpha::all ? Translucency::keep : Translucency::flatten;
     const std::vector<Input> found = context.files.expand(inputs, is_image_extension);
-    conversion_.check_output(output, found);
+    conversion_.check_output(context.files, output, found);
     const std::string key = conversion_.load_palettes(context.loader);
     Plan plan = plan_each(
         found, [this](Context& item, const Input& input) { convert(item, input); }, key);

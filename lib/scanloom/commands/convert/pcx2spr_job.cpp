@@ -220,7 +220,7 @@ class Pcx2sprJob : public Job {
     check_usage();
     conversion_.rules.for_spr = true;
     std::vector<Input> found = context.files.expand(inputs, is_image_extension);
-    conversion_.check_output(output, found);
+    conversion_.check_output(context.files, output, found);
     const std::string key = conversion_.load_palettes(context.loader);
     if (!save_palette_.empty()) {
       return rounds_.emplace(conversion_, std::move(found), output, save_palette_, key).first_round();

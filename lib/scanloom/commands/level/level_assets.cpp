@@ -160,9 +160,10 @@ class LevelAssetLoader {
     if (loader_.files.is_file(path)) return path;
     if (loader_.files.is_folder(path))
       throw Error(path + " is a folder").in(from_file).hint("name the file in it");
-    throw Error("there is no file " + path)
-        .in(from_file)
-        .hint(fmt::format("\"{}\" is relative to this file", reference));
+    std::string advice = loader_.files.advice_on_absent(path);
+    if (advice.empty() && !reference.starts_with("$out"))
+      advice = fmt::format("\"{}\" is relative to this file", reference);
+    throw Error("there is no file " + path).in(from_file).hint(advice);
   }
 
   /// Holds a picture to the size that its terrain.json implies, and returns the map's path to it.

@@ -96,7 +96,7 @@ class LevelJob : public Job {
       if (!extension_.empty() && extension_ != named) throw Error::usage("--to disagrees with -o " + output);
     }
     const std::vector<Input> levels = context.files.expand(inputs, extensions_of({AssetKind::level}));
-    check_one_input_for_file(output, levels);
+    check_one_input_for_file(context.files, output, levels);
     return plan_each(levels, [this](Context& item, const Input& input) { make_map(item, input); });
   }
 
@@ -120,10 +120,13 @@ class LevelJob : public Job {
     Report report;
     report_level(report, input.path, map_path, level, layout);
     Diagnostics warnings;
+    const auto tells_of_walls = [](const LegendEntry& entry) {
+      return entry.traits.solid || (entry.object && entry.object->solid);
+    };
     if (!layout.goals.empty() && !assets.ground->holds_traits() &&
-        std::ranges::none_of(layout.ground.kinds(), &CellKind::solid))
+        std::ranges::none_of(level.legend, tells_of_walls))
       warnings.warn(
-          R"(no cell is solid, so every goal can be reached; give the legend's walls "solid": true)");
+          R"(nothing in the legend is solid, so paths lead through walls; give those "solid": true)");
     if (as_ldtk) {
       dynamic_cast<const RuledGround&>(*assets.ground).save_project(layout, warnings);
     } else {

@@ -40,10 +40,13 @@ class MapJob : public Job {
       throw Error::usage("--layer-data, --embed-tilesets and --detach-templates are for tmx and tmj");
     if (cell_bits_ && (saving_.is_tiled() || saving_.format == MapTarget::ldtk))
       throw Error::usage("--cell-bits is for csv, bin and c");
+    if (saving_.format == MapTarget::ldtk && !loading_.level.empty() && !loading_.run_rules)
+      context.diagnostics.warn(
+          "--level changes nothing without --rules, since a project is written with all its levels");
     saving_.cell_bits = cell_bits_.value_or(saving_.cell_bits);
     loading_.templates = saving_.is_tiled() && !detach_templates_ ? Templates::kept : Templates::applied;
     const std::vector<Input> found = context.files.expand(inputs, extensions_of({AssetKind::map}));
-    check_one_input_for_file(output, found);
+    check_one_input_for_file(context.files, output, found);
     Plan plan = plan_each(found, [this](Context& item, const Input& input) { convert(item, input); });
     if (names_a_file(output) || std::ranges::none_of(found, [](const Input& input) {
           return file_extension(input.path) == ".world";
@@ -105,12 +108,15 @@ class MapJob : public Job {
     }
     World world = load_world(context.loader, input.path, bytes, std::move(found), loading_);
     world.several |= names_a_world();
+    // Whoever has the rules run has asked for their tiles.
+    if (loading_.run_rules) world.ruled_layers.clear();
     if (world.several && names_a_file(output) && !names_a_world()) {
       std::vector<std::string> names;
       for (const PlacedMap& placed : world.maps) names.push_back(placed.name);
       throw Error(fmt::format("it holds {} ({}), and -o names one file",
                               counted(std::ssize(names), of_ldtk ? "level" : "map"), listed(names, 5)))
-          .hint("choose one with --level, or give -o a folder or a .world");
+          .hint(fmt::format("choose one with --level, or give -o a folder{}",
+                            saving_.is_tiled() ? " or a .world" : ""));
     }
     save_world(context, input.path, std::move(world), base, extension, saving_);
   }

@@ -143,8 +143,9 @@ void save_world(Context& context, const std::string& input, World world, const s
   }
   if (options.is_tiled() && !world.ruled_layers.empty()) {
     context.diagnostics.warn(
-        fmt::format("{}: Tiled cannot hold the auto-layer rules of {}; their tiles are kept", input,
-                    listed(world.ruled_layers, 8)));
+        fmt::format("{}: Tiled cannot hold the auto-layer rules of {}; their tiles are kept, and --rules "
+                    "works them out afresh without this warning",
+                    input, listed(world.ruled_layers, 8)));
   }
   if (!world.several || !options.is_tiled()) return;
   change_paths(index.properties, rebasing(context.files, input, world_path));

@@ -109,7 +109,7 @@ std::vector<RenderSubject> list_render_subjects(Files& files, const std::vector<
       files.expand(inputs, extensions_of({AssetKind::image, AssetKind::map, AssetKind::scene}));
   if (!names_a_file(output)) return subjects_in_folder(found, output, options);
   if (!options.animated() || !std::ranges::all_of(found, is_named_as_image))
-    check_one_input_for_file(output, found);
+    check_one_input_for_file(files, output, found);
   RenderSubject subject{{}, output};
   for (const Input& input : found) subject.paths.push_back(input.path);
   return {subject};

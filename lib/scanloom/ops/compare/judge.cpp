@@ -116,17 +116,21 @@ PixelChanges compare_frames(const OpenPair& files, const PixelRules& rules, Work
   return changes;
 }
 
-/// Two palettes at one length, when the longer has only black beyond the other: padding, which one format
-/// adds and another does not.
-std::optional<OpenPair> without_padding(const OpenPair& files) {
+/// Two palettes, with the longer cut to the other's length.
+OpenPair with_shared_length(const OpenPair& files) {
   std::array palettes{compared_palette(files.expected), compared_palette(files.actual)};
   const int shared = std::min(palettes[0].size(), palettes[1].size());
-  if (palettes[0].size() == palettes[1].size()) return std::nullopt;
-  for (Palette& palette : palettes) {
-    while (palette.size() > shared && palette.colors.back() == Rgba{}) palette.colors.pop_back();
-    if (palette.size() > shared) return std::nullopt;
-  }
-  return OpenPair{palette_to_compare(palettes[0]), palette_to_compare(palettes[1])};
+  for (Palette& palette : palettes) palette.colors.resize(shared);
+  return {palette_to_compare(palettes[0]), palette_to_compare(palettes[1])};
+}
+
+/// Whether one palette has only black beyond the other: padding, which one format adds and another does not.
+bool differ_by_padding(const OpenPair& files) {
+  const auto [shared, most] = std::minmax(files.expected.palette_entries, files.actual.palette_entries);
+  if (shared == most) return false;
+  const Palette longer =
+      compared_palette(files.actual.palette_entries == most ? files.actual : files.expected);
+  return std::ranges::count(std::span(longer.colors).subspan(shared), Rgba{}) == most - shared;
 }
 
 }  // namespace
@@ -150,8 +154,7 @@ ComparedFile palette_to_compare(Palette palette) {
 
 Comparison judge(const OpenPair& files, Compared what, const PixelRules& rules, int max_pixels,
                  Workers& workers) {
-  if (const std::optional<OpenPair> cut = without_padding(files))
-    return judge(*cut, what, rules, max_pixels, workers);
+  if (differ_by_padding(files)) return judge(with_shared_length(files), what, rules, max_pixels, workers);
   Comparison result;
   const PixelChanges changes = compare_frames(files, rules, workers, result.frames);
   result.pixels = changes.pixels;
@@ -167,6 +170,10 @@ Comparison judge(const OpenPair& files, Compared what, const PixelRules& rules, 
                       std::back_inserter(result.findings));
   } else if (same_shape) {
     result.findings.push_back(entry_finding(files, changes));
+  } else {
+    // Entries that were added at the end are one thing, and entries that moved another.
+    std::ranges::move(judge(with_shared_length(files), what, rules, 0, workers).findings,
+                      std::back_inserter(result.findings));
   }
   return result;
 }

@@ -92,7 +92,7 @@ class PatternStore {
                                   counted(differing, "pixel"),
                                   art_.name(first_place_[merge.kept.number], file)));
     }
-    return {Error(fmt::format("{}. Those that cost a place for the least: {}", needs, join(alike, ", ")))
+    return {Error(fmt::format("{}. The most alike: {}", needs, join(alike, ", ")))
                 .in(file)
                 .hint("make such pairs equal, or let --reduce merge them; --preview DIR marks the places"),
             std::move(blocks)};

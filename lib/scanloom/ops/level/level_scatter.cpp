@@ -120,9 +120,10 @@ class Scatterer {
     }
     if (count >= scatter_.count.value_or(0)) return;
     const bool crowded = count < std::ssize(lots);
-    throw Error(fmt::format("only {} of the {} can be placed: {} free and of the kind asked for{}", count,
+    throw Error(fmt::format("only {} of the {} can be placed: {} free and of the kind asked for{}{}", count,
                             *scatter_.count,
                             lots.size() == 1 ? "1 cell is" : fmt::format("{} cells are", lots.size()),
+                            scatter_.prop.size ? ", with room for the rectangle" : "",
                             crowded ? ", and the rest of those are too near to one" : ""))
         .at(scatter_.prop.place)
         .hint(crowded ? R"(lower "count" or "spacing")" : R"(lower "count", or allow more cells)");

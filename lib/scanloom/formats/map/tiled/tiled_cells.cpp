@@ -85,9 +85,8 @@ std::vector<Gid> plain_gids(const TiledNode& node, Rect area) {
   const JsonField data = node.json()["data"];
   if (!data.is_array()) throw data.expected("an array of tile ids");
   for (const Json& item : *data.value().get_if<Json::Array>()) {
-    const auto* id = item.get_if<int64_t>();
-    if (id == nullptr || *id < 0 || *id > UINT32_MAX)
-      throw bad_gid_error(item.dump_line(), area, gids.size());
+    const std::optional<int64_t> id = whole_number(item);
+    if (!id || *id < 0 || *id > UINT32_MAX) throw bad_gid_error(item.dump_line(), area, gids.size());
     gids.push_back(static_cast<Gid>(*id));
   }
   return gids;

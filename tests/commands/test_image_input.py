@@ -9,13 +9,13 @@ from PIL import Image, ImageOps
 from image_files import bmp, dds, pcx, png, png_chunk, psd, raw, tga
 from support import ROOT, colors_of, indices_of, noise, refusal, scanloom, write, write_image
 
-# Each stored example shows this picture, in the way that its name starts with.
+# Each stored example shows this picture, in the way that its name starts with. The fuzzer's have no extension.
 INDICES = np.array([[0, 1, 2, 3, 3], [1, 1, 1, 1, 2], [3, 2, 0, 0, 1]])
 COLORS = np.array([[0, 0, 0, 255], [255, 0, 0, 255], [0, 255, 255, 255], [255, 255, 255, 255]])
 PALETTES = {"indexed": COLORS, "color": COLORS, "cutout": np.array([[0, 0, 0, 0], *COLORS[1:]]),
             "grey": np.array([[level, level, level, 255] for level in (0, 85, 170, 255)])}
 EXAMPLES = sorted(path for folder in ("png", "bitmaps", "gif", "jpeg", "dds", "aseprite")
-                  for path in (ROOT / "tests/fixtures" / folder).iterdir())
+                  for path in (ROOT / "tests/fixtures" / folder).iterdir() if path.suffix)
 UNEXPLAINED_CHANNEL = ROOT / "tests/fixtures/bitmaps/cutout-runs.psd"
 
 
@@ -127,6 +127,7 @@ REFUSED = {
     "32 bits a channel": psd(np.zeros((3, 1, 4)), 3, depth=32),
     "arithmetic-coded": jpeg_with(b"\xff\xc0", b"\xff\xc9"),
     "12-bit JPEG": jpeg_with(b"\xff\xc0\0\x11\x08", b"\xff\xc0\0\x11\x0c"),
+    "a marker is damaged": (ROOT / "tests/fixtures/jpeg/crash-table-behind-a-marker-of-0").read_bytes(),
     "interleaved": tga((1, 1), 3, 8, b"\0", flags=64),
     "2 planes of 8 bits": pcx((2, 1), 8, 2, 2, bytes(4)),
     "byte 66: 2 bytes per line": pcx((3, 1), 8, 1, 2, bytes(800)),

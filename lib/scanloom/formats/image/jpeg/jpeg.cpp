@@ -195,6 +195,8 @@ uint8_t next_jpeg_marker(ByteReader& in) {
   take_jpeg_coded(in);
   uint8_t marker = in.u8();
   while (marker == 0xFF) marker = in.u8();
+  // The decoder would go on past such a one, and so meet segments that were never checked.
+  if (marker < jpeg_baseline) throw in.error("a marker is damaged").hint("copy or save the file again");
   return marker;
 }
 

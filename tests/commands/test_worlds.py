@@ -51,6 +51,7 @@ def test_a_build_sees_a_map_that_a_pattern_newly_matches():
     ({"maps": []}, "has no maps"), ({"maps": [{"fileName": "lost.tmx"}]}, "the map lost.tmx does not exist"),
     ({"maps": [{"fileName": "a.world"}]}, "this holds several maps"),
     ({"patterns": [{"regexp": r"(\d+)"}]}, "two groups"), ({"patterns": [{"regexp": "(("}]}, "regular expression"),
+    ({"patterns": [{"regexp": r"(\d)(\d){18446744073709551617}"}]}, "too large"),
     ({"patterns": [{"regexp": r"(\d)(\d)"}]}, "no map beside the world matches")])
 def test_faults_of_a_world(world, words):
     assert words in refusal("render", write("a.world", world), "-o", "a.png")

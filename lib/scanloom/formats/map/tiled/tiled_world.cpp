@@ -23,6 +23,9 @@ TiledWorld::Pattern read_world_pattern(const JsonField& record) {
                               read_world_pair(record, "offsetX", "offsetY", 0)};
   if (std::ssize(pattern.expression) > limits::pattern_bytes)
     throw text.error(fmt::format("it is over the limit of {} bytes", limits::pattern_bytes));
+  // libstdc++ lets such a number overflow.
+  if (std::regex_search(pattern.expression, std::regex(R"([\\{,]\d{10})")))
+    throw text.error("a count or a group's number in it is too large");
   try {
     if (std::regex(pattern.expression).mark_count() != 2)
       throw text.expected("two groups in brackets, for x and y");

@@ -57,6 +57,12 @@ def test_faults_of_a_world(world, words):
     assert words in refusal("render", write("a.world", world), "-o", "a.png")
 
 
+def test_a_pattern_that_would_backtrack_for_ever():
+    write("a long name for a map.tmx", "")
+    message = refusal("render", write("a.world", {"patterns": [{"regexp": ".*" * 120 + r"(\d)(\d)"}]}), "-o", "a.png")
+    assert "a.world: a pattern takes too long" in message
+
+
 def test_a_map_is_a_tilesets_picture_on_its_background():
     write_tiles(alphas=(0, 255))
     write_map([tile_layer([[1, 2], [3, 0]])], path="blocks.tmj", backgroundcolor="#204060")

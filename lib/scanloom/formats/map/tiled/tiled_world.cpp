@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <regex>
+#include <utility>
 
 #include "scanloom/base/limits.hpp"
 #include "scanloom/base/text.hpp"
@@ -36,6 +37,32 @@ TiledWorld::Pattern read_world_pattern(const JsonField& record) {
   return pattern;
 }
 
+constexpr int most_pattern_steps = 2'000'000;
+
+/// A place in a name that counts how often it is compared, which ends a match that would backtrack for ever.
+struct CountedPlace {
+  using iterator_category = std::bidirectional_iterator_tag;
+  using value_type = char;
+  using difference_type = ptrdiff_t;
+  using pointer = const char*;
+  using reference = const char&;
+
+  const char* at = nullptr;
+  int* steps = nullptr;
+
+  const char& operator*() const { return *at; }
+  CountedPlace& operator++() { return *this = {at + 1, steps}; }
+  CountedPlace& operator--() { return *this = {at - 1, steps}; }
+  CountedPlace operator++(int) { return std::exchange(*this, {at + 1, steps}); }
+  CountedPlace operator--(int) { return std::exchange(*this, {at - 1, steps}); }
+  bool operator==(const CountedPlace& other) const {
+    if (steps != nullptr && ++*steps > most_pattern_steps)
+      throw Error("a pattern takes too long to match a file's name")
+          .hint("take out repeats of repeats, such as (a+)+");
+    return at == other.at;
+  }
+};
+
 int matched_coordinate(const std::string& digits, int multiplier, int offset) {
   const int64_t count = parse_integer(digits).value_or(0);
   limits::check(std::max(count, -(count + 1)), limits::coordinate, "in a map's name");
@@ -51,8 +78,11 @@ std::vector<TiledWorld::Entry> TiledWorld::matches(const std::vector<std::string
   for (const Pattern& pattern : patterns) {
     const std::regex expression(pattern.expression);
     for (const std::string& name : names) {
-      std::smatch match;
-      if (!std::regex_search(name, match, expression)) continue;
+      int steps = 0;
+      std::match_results<CountedPlace> match;
+      if (!std::regex_search(CountedPlace{name.data(), &steps},
+                             CountedPlace{name.data() + name.size(), &steps}, match, expression))
+        continue;
       found.push_back({name,
                        {matched_coordinate(match[1], pattern.multiplier.x, pattern.offset.x),
                         matched_coordinate(match[2], pattern.multiplier.y, pattern.offset.y)}});

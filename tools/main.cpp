@@ -64,6 +64,7 @@ int main(int count, char** words) {
   using scanloom::Status;
   try {
     scanloom::keep_freed_memory();
+    scanloom::allow_unnamed_files();
     scanloom::handle_signals(scanloom::abandon_staged_files);
     return scanloom::run_program(scanloom::program_arguments(count, words));
   } catch (const scanloom::Error& error) {

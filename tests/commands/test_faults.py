@@ -39,6 +39,18 @@ def test_a_read_only_folder():
         assert tree(f"{folder}/out", hidden=True) == OLD
 
 
+@needs_posix
+def test_more_new_files_than_may_be_open_get_the_usual_permissions():
+    write_image("sheet.png", noise(50, 60, 3))
+
+    def limit():
+        resource.setrlimit(resource.RLIMIT_NOFILE, (256, min(1100, resource.getrlimit(resource.RLIMIT_NOFILE)[1])))
+        os.umask(0o027)
+
+    scanloom("convert", "sheet.png", "--grid", "1x2", "--to", "tga", "-o", "cells", preexec_fn=limit)
+    assert [path.stat().st_mode & 0o777 for path in Path("cells").iterdir()] == [0o640] * 1500
+
+
 def test_a_closed_pipe():
     reader, writer = os.pipe()
     os.close(reader)

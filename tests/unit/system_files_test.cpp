@@ -3,6 +3,7 @@
 #include <fstream>
 #include <future>
 
+#include "scanloom/base/path.hpp"
 #include "scanloom/base/platform.hpp"
 #include "scanloom/workspace/folder_use.hpp"
 #include "scanloom/workspace/staged_file.hpp"
@@ -34,6 +35,24 @@ TEST_F(SystemFiles, TellFilesAndChangesApart) {
   std::ofstream("a/one") << "2";
   std::filesystem::last_write_time("a/one", modified);
   EXPECT_GT(disk.stat("a/one").changed, before.changed);
+}
+
+TEST_F(SystemFiles, PutANewFileInPlaceWhateverCameMeanwhile) {
+  allow_unnamed_files();
+  const Disk disk;
+  for (const std::string path : {"plain/a", "taken/a", "gone/a"}) {
+    StagedFile file(disk, path);
+    EXPECT_TRUE(file.set(as_bytes("ours")));
+    EXPECT_EQ(disk.stat(path).kind, FileKind::absent);
+    if (path == "taken/a") save(path, "another's");
+    // Only a folder with no hidden file in it can go.
+    if (std::error_code not_empty; path == "gone/a") std::filesystem::remove("gone", not_empty);
+    file.commit();
+    EXPECT_EQ(text_of(path), "ours");
+    EXPECT_EQ(disk.entries(parent_folder(path)).size(), 1);
+  }
+  StagedFile(disk, "plain/dropped").set(as_bytes("ours"));
+  EXPECT_EQ(disk.entries("plain").size(), 1);
 }
 
 TEST_F(SystemFiles, WaitAMomentForAFileThatIsOpen) {

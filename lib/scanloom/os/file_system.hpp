@@ -44,6 +44,8 @@ class OpenFile {
   virtual bool flush() = 0;
   virtual bool close() = 0;
   virtual void take_permissions_of(const std::string& path) = 0;
+  /// For a file of open_unnamed(). It replaces nothing. After a failure the file is read from its start.
+  virtual bool give_name(const std::string& /*path*/) { return false; }
 
   // The system drops locks and marks when the file is closed, however the process ends.
   /// Waits until no other open file holds the lock.
@@ -83,6 +85,9 @@ class FileSystem {
   [[nodiscard]] virtual bool allows_name(const std::string& /*path*/) const { return true; }
 
   virtual std::unique_ptr<OpenFile> open(const std::string& path, Open how) = 0;
+  /// A new file in the folder, which is gone once it is closed without a name. Null when there is none to be
+  /// had, for whatever reason.
+  virtual std::unique_ptr<OpenFile> open_unnamed(const std::string& /*folder*/) { return nullptr; }
   virtual bool make_folder(const std::string& path) = 0;
   virtual bool remove_empty_folder(const std::string& path) = 0;
   virtual bool remove_file(const std::string& path) = 0;
@@ -91,6 +96,9 @@ class FileSystem {
 };
 
 FileSystem& system_files();
+/// Lets system_files() give unnamed files, on Linux. It raises the process's limit on open files, so it is
+/// for a program to call, before any thread is started.
+void allow_unnamed_files();
 
 /// Equal for names that differ only in letter case: of any alphabet on Windows, and of ASCII elsewhere.
 std::string without_case(std::string_view name);

@@ -2,9 +2,11 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/file.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <filesystem>
 #include <random>
 #include <thread>
@@ -96,6 +98,11 @@ class PosixFile : public OpenFile {
     return is_marked(1, number - 1) || is_marked(number + 1, last_mark);
   }
 
+ protected:
+  [[nodiscard]] int number() const {
+    return number_;
+  }
+
  private:
   void set_mark(int type, int64_t number) const {
     struct flock range = byte_range(type, number, number);
@@ -120,6 +127,29 @@ class PosixFile : public OpenFile {
 
   int number_;
 };
+
+#ifdef SCANLOOM_LINUX_CALLS
+/// How many more may be open at once.
+std::atomic<int> unnamed_files_left = 0;
+
+class UnnamedFile : public PosixFile {
+ public:
+  explicit UnnamedFile(int number) : PosixFile(number) { --unnamed_files_left; }
+  ~UnnamedFile() override { ++unnamed_files_left; }
+  UnnamedFile(const UnnamedFile&) = delete;
+  UnnamedFile& operator=(const UnnamedFile&) = delete;
+
+  bool give_name(const std::string& path) override {
+    // Before Linux 6.10 only root may take the quicker way.
+    if (::linkat(number(), "", AT_FDCWD, path.c_str(), AT_EMPTY_PATH) == 0 ||
+        ::linkat(AT_FDCWD, fmt::format("/proc/self/fd/{}", number()).c_str(), AT_FDCWD, path.c_str(),
+                 AT_SYMLINK_FOLLOW) == 0)
+      return true;
+    ::lseek(number(), 0, SEEK_SET);
+    return false;
+  }
+};
+#endif
 
 int open_flags(FileSystem::Open how) {
   // Without O_NONBLOCK, opening a named pipe would wait for ever.
@@ -190,6 +220,14 @@ class PosixFileSystem : public FileSystem {
     return number < 0 ? nullptr : std::make_unique<PosixFile>(number);
   }
 
+#ifdef SCANLOOM_LINUX_CALLS
+  std::unique_ptr<OpenFile> open_unnamed(const std::string& folder) override {
+    const int number =
+        unnamed_files_left > 0 ? ::open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0666) : -1;
+    return number < 0 ? nullptr : std::make_unique<UnnamedFile>(number);
+  }
+#endif
+
   bool make_folder(const std::string& path) override {
     return ::mkdir(path.c_str(), 0777) == 0;
   }
@@ -210,6 +248,20 @@ FileSystem& system_files() {
   // Never destroyed: a signal may arrive while the process exits.
   static auto* const files = new PosixFileSystem;
   return *files;
+}
+
+void allow_unnamed_files() {
+#ifdef SCANLOOM_LINUX_CALLS
+  constexpr int kept_for_other_files = 1024;
+  rlimit limit{};
+  if (::getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+  const auto most = static_cast<int>(std::min<rlim_t>(limit.rlim_max, 16384));
+  limit.rlim_cur = std::max<rlim_t>(limit.rlim_cur, most);
+  if (::setrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+  // The table of open files grows now, as with several threads each growth would take milliseconds.
+  const PosixFile last(::fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, most - 1));
+  unnamed_files_left = most - kept_for_other_files;
+#endif
 }
 
 std::string without_case(std::string_view name) {

@@ -344,6 +344,8 @@ class WindowsFileSystem : public FileSystem {
 
 }  // namespace
 
+void allow_unnamed_files() {}
+
 FileSystem& system_files() {
   // Never destroyed: Ctrl-C may arrive while the process exits.
   static auto* const files = new WindowsFileSystem;

@@ -5,6 +5,7 @@
 #include <cerrno>
 #include <mutex>
 #include <unordered_map>
+#include <utility>
 
 #include "scanloom/base/path.hpp"
 #include "scanloom/workspace/folder_use.hpp"
@@ -116,13 +117,39 @@ bool StagedFile::set(ByteView bytes) {
   if (old.kind == FileKind::file && old.size == std::ssize(bytes) &&
       std::ranges::equal(disk_.read(path_), bytes))
     return false;
+  if (old.kind == FileKind::absent && set_unnamed(bytes)) return true;
   append(bytes);
   if (!file_->close()) throw system_error(path_, "write it");
   return true;
 }
 
+bool StagedFile::set_unnamed(ByteView bytes) {
+  constexpr size_t most_bytes = 1 << 20;
+  if (bytes.size() > most_bytes) return false;
+  disk_.folders().enter(parent_folder(replaced_.place));
+  unnamed_ = disk_.files().open_unnamed(normal_path(parent_folder(target_)));
+  if (!unnamed_) return false;
+  if (!unnamed_->write(bytes)) throw system_error(path_, "write it");
+  size_ = std::ssize(bytes);
+  return true;
+}
+
+/// When the name is refused, as it is if a file has come meanwhile, the content moves to a hidden file.
+bool StagedFile::commit_unnamed() {
+  const std::unique_ptr<OpenFile> file = std::move(unnamed_);
+  disk_.folders().note_file_put_in_place();
+  if (file->give_name(target_)) {
+    if (!file->close()) throw system_error(path_, "write it");
+    return true;
+  }
+  Bytes bytes(std::exchange(size_, 0));
+  if (file->read(bytes) != std::ssize(bytes)) throw system_error(path_, "write it");
+  append(bytes);
+  return false;
+}
+
 void StagedFile::commit(bool durable) {
-  if (temporary_.empty()) return;
+  if ((unnamed_ && commit_unnamed()) || temporary_.empty()) return;
   if ((durable && !file_->flush()) || !file_->close()) throw system_error(path_, "write it");
   TemporaryFiles& known = temporary_files_with(temporary_);
   const std::lock_guard lock(known.mutex);

@@ -8,7 +8,8 @@
 namespace scanloom {
 
 /// The next content of a file. It is written to a hidden file beside it, which commit() renames into place
-/// and the destructor otherwise removes, so the file is always whole.
+/// and the destructor otherwise removes, so the file is always whole. A small new file has no name at all
+/// until then, where the system allows: that spares a batch the lock of its folder, and a rename.
 class StagedFile {
  public:
   /// A link is written through. Missing folders are made when there is something to write.
@@ -33,6 +34,8 @@ class StagedFile {
 
  private:
   void open_temporary();
+  bool set_unnamed(ByteView bytes);
+  bool commit_unnamed();
   void discard();
 
   const Disk& disk_;
@@ -42,6 +45,7 @@ class StagedFile {
   std::string target_;
   std::string temporary_;
   std::unique_ptr<OpenFile> file_;
+  std::unique_ptr<OpenFile> unnamed_;
   int64_t size_ = 0;
   std::optional<Error> closing_fault_;
 };

@@ -30,8 +30,7 @@ enum class TextColor : uint8_t { plain, red, yellow };
 void write_stderr(std::string_view text, TextColor color = TextColor::plain);
 bool is_stderr_a_terminal();
 
-/// Has the allocator keep a freed band of rows for the next, rather than give it back to the system, and use
-/// large pages.
+/// Has the allocator keep a freed band of rows for the next, rather than give it back to the system.
 void keep_freed_memory();
 /// Makes a closed pipe and a file size limit into write errors. On Ctrl-C and its kin, calls `clean_up` on a
 /// thread where locks are safe to take, and then ends by that signal. Call it before any thread is started.

@@ -15,7 +15,6 @@
 
 #ifdef __GLIBC__
 #include <malloc.h>
-#include <sys/mman.h>
 #endif
 #ifdef __APPLE__
 #include <mach-o/dyld.h>
@@ -91,17 +90,10 @@ void keep_freed_memory() {
 #ifdef __GLIBC__
   mallopt(M_MMAP_THRESHOLD, 16 << 20);
   mallopt(M_TRIM_THRESHOLD, 32 << 20);
+  // Gathering up the fast bins would cost a batch more than they save.
   mallopt(M_MXFAST, 0);
-  // The start of the heap gets large pages, since a short run would spend a tenth of its time on faults in
-  // small ones.
-  constexpr size_t early_heap = 30 << 20;
-  mallopt(M_TOP_PAD, early_heap);
-  void* const end = sbrk(0);
-  void* volatile more_than_is_left = std::malloc(256 << 10);
-  std::free(more_than_is_left);
   // Another thread's heap starts with this much, and beyond it grows by a system call for each page or two.
   mallopt(M_TOP_PAD, 8 << 20);
-  madvise(end, static_cast<char*>(sbrk(0)) - static_cast<char*>(end), MADV_HUGEPAGE);
 #endif
 }
 

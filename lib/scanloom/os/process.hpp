@@ -32,6 +32,8 @@ bool is_stderr_a_terminal();
 
 /// Has the allocator keep a freed band of rows for the next, rather than give it back to the system.
 void keep_freed_memory();
+/// Has an idle processor fault in the pages for this many bytes that are about to be allocated.
+void prepare_memory(size_t bytes);
 /// Makes a closed pipe and a file size limit into write errors. On Ctrl-C and its kin, calls `clean_up` on a
 /// thread where locks are safe to take, and then ends by that signal. Call it before any thread is started.
 void handle_signals(void (*clean_up)());

@@ -9,12 +9,15 @@
 #include <cstdio>
 #include <cstdlib>
 #include <future>
+#include <memory>
+#include <system_error>
 #include <thread>
 
 #include "scanloom/os/process.hpp"
 
 #ifdef __GLIBC__
 #include <malloc.h>
+#include <sys/mman.h>
 #endif
 #ifdef __APPLE__
 #include <mach-o/dyld.h>
@@ -86,14 +89,38 @@ bool is_stderr_a_terminal() {
   return ::isatty(STDERR_FILENO) != 0;
 }
 
+/// A larger block is mapped by itself.
+[[maybe_unused]] constexpr size_t most_from_heap = 16 << 20;
+
 void keep_freed_memory() {
 #ifdef __GLIBC__
-  mallopt(M_MMAP_THRESHOLD, 16 << 20);
+  mallopt(M_MMAP_THRESHOLD, most_from_heap);
   mallopt(M_TRIM_THRESHOLD, 32 << 20);
   // Gathering up the fast bins would cost a batch more than they save.
   mallopt(M_MXFAST, 0);
   // Another thread's heap starts with this much, and beyond it grows by a system call for each page or two.
   mallopt(M_TOP_PAD, 8 << 20);
+#endif
+}
+
+void prepare_memory([[maybe_unused]] size_t bytes) {
+#if defined(__GLIBC__) && defined(MADV_POPULATE_WRITE)
+  constexpr size_t part = 256 << 10;
+  size_t room = std::min(bytes, most_from_heap - part);
+  if (room < 8 * part || processor_count() == 1) return;
+  // The block is freed at once, and the allocations to come are cut from it. To populate changes no content.
+  const std::unique_ptr<void, decltype(&std::free)> block(std::malloc(room), &std::free);
+  void* start = block.get();
+  if (start == nullptr || std::align(part, part, start, room) == nullptr) return;
+  try {
+    // From the far end, so as not to meet the caller on every page.
+    start_thread_aside([first = static_cast<char*>(start), parts = room / part] {
+      for (size_t left = parts; left > 0; --left)
+        madvise(first + (left - 1) * part, part, MADV_POPULATE_WRITE);
+    }).detach();
+  } catch (const std::system_error&) {
+    // The caller then faults the pages in itself.
+  }
 #endif
 }
 

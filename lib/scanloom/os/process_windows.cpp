@@ -76,6 +76,8 @@ bool is_stderr_a_terminal() {
 
 void keep_freed_memory() {}
 
+void prepare_memory(size_t /*bytes*/) {}
+
 void handle_signals(void (*clean_up)()) {
   static void (*const on_ending)() = clean_up;
   // Windows calls this on a thread of its own.

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "scanloom/base/path.hpp"
+#include "scanloom/os/process.hpp"
 #include "scanloom/project/build_state.hpp"
 #include "scanloom/project/project_file.hpp"
 #include "scanloom/workspace/staged_file.hpp"
@@ -164,6 +165,8 @@ std::optional<BuildState> StateStore::read_state(const std::string& file) const 
   if (disk.stat(file).kind != FileKind::file && disk.stat(journal_of(file)).kind != FileKind::file)
     return std::nullopt;
   BuildState state{.program = "", .out = project_.out};
+  // The file and its records.
+  prepare_memory(4 * disk.stat(file).size);
   try {
     state = decode_build_state(disk.read(file));
   } catch (const Error&) {

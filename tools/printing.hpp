@@ -13,7 +13,7 @@ namespace scanloom {
 /// Writes to stdout. A full disk or a closed pipe is an Error.
 void print_out(std::string_view text);
 /// Writes `scanloom: kind: text` to stderr.
-void print_message(std::string_view kind, std::string_view text);
+void print_message(std::string_view kind, std::string_view message);
 
 /// Writes the depfile, prints the results, warnings and errors in input order, and returns the exit status.
 /// `output` is the command's `-o`.

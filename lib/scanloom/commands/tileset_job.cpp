@@ -99,7 +99,6 @@ class TilesetJob : public Job {
     reading.sheet.image = context.files.reference(path, input.path);
     const bool for_tiled = file_extension(path) != ".json";
     std::vector<Frame> tiles;
-
     const auto take = [&](size_t first, std::vector<Frame> some) {
       if (!frames_.empty()) write_frames(context, input, first, some);
       if (for_tiled) std::ranges::move(some, std::back_inserter(tiles));

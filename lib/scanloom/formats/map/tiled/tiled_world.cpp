@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <array>
 #include <regex>
 #include <utility>
 
@@ -57,11 +58,26 @@ struct CountedPlace {
   CountedPlace operator--(int) { return std::exchange(*this, {at - 1, steps}); }
   bool operator==(const CountedPlace& other) const {
     if (steps != nullptr && ++*steps > most_pattern_steps)
-      throw Error("a pattern takes too long to match a file's name")
-          .hint("take out repeats of repeats, such as (a+)+");
+      throw std::regex_error(std::regex_constants::error_complexity);
     return at == other.at;
   }
 };
+
+/// The texts of the pattern's two groups, if it matches.
+std::optional<std::array<std::string, 2>> matched_groups(const std::regex& expression,
+                                                         const std::string& name) {
+  int steps = 0;
+  std::match_results<CountedPlace> match;
+  try {
+    if (!std::regex_search(CountedPlace{name.data(), &steps}, CountedPlace{name.data() + name.size(), &steps},
+                           match, expression))
+      return std::nullopt;
+  } catch (const std::regex_error&) {
+    throw Error("a pattern takes too long to match " + name)
+        .hint("take out repeats of repeats, such as (a+)+");
+  }
+  return std::array{match.str(1), match.str(2)};
+}
 
 int matched_coordinate(const std::string& digits, int multiplier, int offset) {
   const int64_t count = parse_integer(digits).value_or(0);
@@ -78,14 +94,11 @@ std::vector<TiledWorld::Entry> TiledWorld::matches(const std::vector<std::string
   for (const Pattern& pattern : patterns) {
     const std::regex expression(pattern.expression);
     for (const std::string& name : names) {
-      int steps = 0;
-      std::match_results<CountedPlace> match;
-      if (!std::regex_search(CountedPlace{name.data(), &steps},
-                             CountedPlace{name.data() + name.size(), &steps}, match, expression))
-        continue;
+      const auto groups = matched_groups(expression, name);
+      if (!groups) continue;
       found.push_back({name,
-                       {matched_coordinate(match[1], pattern.multiplier.x, pattern.offset.x),
-                        matched_coordinate(match[2], pattern.multiplier.y, pattern.offset.y)}});
+                       {matched_coordinate(groups->at(0), pattern.multiplier.x, pattern.offset.x),
+                        matched_coordinate(groups->at(1), pattern.multiplier.y, pattern.offset.y)}});
     }
   }
   return found;

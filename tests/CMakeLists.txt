@@ -19,7 +19,8 @@ foreach(source IN LISTS fuzz_sources)
   string(APPEND fuzz_entries "{\"${name}\", fuzz_${name}}, ")
 endforeach()
 configure_file(fuzz/driver/targets.cpp.in fuzz_targets.cpp @ONLY)
-add_library(fuzz_targets STATIC ${fuzz_sources} ${CMAKE_CURRENT_BINARY_DIR}/fuzz_targets.cpp)
+add_library(fuzz_targets STATIC ${fuzz_sources} ${CMAKE_CURRENT_SOURCE_DIR}/unit/memory_files.cpp
+                                ${CMAKE_CURRENT_BINARY_DIR}/fuzz_targets.cpp)
 scanloom_compile_options(fuzz_targets)
 target_include_directories(fuzz_targets PUBLIC .)
 target_link_libraries(fuzz_targets PUBLIC scanloom::scanloom fmt::fmt)
@@ -30,7 +31,7 @@ if(SCANLOOM_FUZZ)
   target_link_libraries(fuzzer PRIVATE fuzz_targets -fsanitize=fuzzer)
 endif()
 
-file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
+file(GLOB unit_sources CONFIGURE_DEPENDS unit/*_test.cpp)
 add_executable(unit_tests ${unit_sources})
 scanloom_compile_options(unit_tests)
 # Optimising the tests' own code costs more time than it saves.

@@ -14,7 +14,8 @@ Outcome build_once(const Project& project, const CommonFlags& flags, const Build
   ProgressLine shown(flags);
   std::optional<OutputLock> lock;
   if (!report.dry_run) lock.emplace(project);
-  result = build_project(project, workers, {flags.strict, report.dry_run, &shown.progress});
+  result = build_project(project, workers,
+                         {flags.strict, report.dry_run, &shown.progress, report.json || report.traces});
   return report_build(project, result, report);
 }
 

@@ -157,6 +157,60 @@ def test_a_damaged_state_costs_only_a_rebuild(game, harm):
     assert tree("build") == before and rebuilt() == {}
 
 
+def stamp():
+    """Builds until what the steps read is old enough to have a stamp."""
+    def stamps():
+        scanloom("build")
+        return list(Path("build").glob(".*.stamp"))
+    wait_until(stamps)
+    return stamps()[0]
+
+
+def replace_keeping_the_date():
+    old = os.stat("art/walk3.pcx")
+    draw(3, 9)
+    os.utime("art/walk3.pcx", ns=(old.st_atime_ns, old.st_mtime_ns))
+
+
+@pytest.mark.parametrize("change", [
+    replace_keeping_the_date, lambda: draw(4, 4), lambda: os.remove("art/walk3.pcx"),
+    lambda: os.remove("build/title.png"), lambda: write("build/sprites/walk2.spr", "painted over"),
+    lambda: steps(SPRITES), lambda: steps(SPRITES, {**TITLE, "scale": 2}),
+    lambda: steps({**SPRITES, "inputs": ["art/walk1.pcx"]}, TITLE)])
+def test_no_change_hides_behind_the_stamp(game, change):
+    stamp()
+    change()
+    assert scanloom("build").stdout != "up to date\n"
+    scanloom("build", "--out", "clean")
+    assert tree("build") == tree("clean")
+
+
+def test_the_stamp_stands_only_beside_its_state(game):
+    stamp().with_suffix("").unlink()
+    assert "the step was not built before" in scanloom("build", "--explain").stdout
+
+
+@pytest.mark.parametrize("harm", [lambda data: data[:-9], lambda data: data.replace(b"walk", b"talk"), lambda data: b""])
+def test_a_damaged_stamp_costs_nothing(game, harm):
+    path = stamp()
+    path.write_bytes(harm(path.read_bytes()))
+    assert scanloom("build").stdout == "up to date\n"
+    draw(2, 9)
+    assert scanloom("build").stdout == "1 file built\n"
+
+
+def test_a_stamp_keeps_warnings_and_takes_nothing_from_json_or_a_depfile():
+    write_image("a.png", [[(1, 2, 3, 100), (9, 9, 9, 255)]])
+    steps({"tool": "pcx2spr", "inputs": "a.png", "output": "$out/s"})
+    first = scanloom("build").stderr
+    stamp()
+    assert "warning:" in first and scanloom("build").stderr == first
+    assert "build/s/a.spr" in result_of("build", "--depfile", "a.d")["outputs"]
+    scanloom("build", "--depfile", "b.d")
+    assert "a.png" in Path("b.d").read_text()
+    refusal("build", "--strict")
+
+
 def test_builds_into_one_folder_take_turns(game):
     for number in range(4, 60):
         draw(number, number)

@@ -318,6 +318,9 @@ class Game:
                 (self.top / name).unlink()
             assert found == wanted
             self.tampered = {}
+            # Outputs that were read as soon as written get no stamp until the next build.
+            if self.random.random() < 0.5:
+                assert self.run(self.top, "build").returncode == 0 and files_in(self.top) == wanted
         return done.returncode
 
 

@@ -17,6 +17,7 @@ namespace {
 
 using testing::Contains;
 using testing::ElementsAre;
+using testing::EndsWith;
 using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::Key;
@@ -50,7 +51,7 @@ struct Game {
       const auto project = load_project(folder, "", files);
       const OutputLock lock(*project);
       Workers workers;
-      BuildResult result = build_project(*project, workers, {});
+      BuildResult result = build_project(*project, workers, {.every_item = update});
       if (update && result.status() == Status::done)
         result.steps.push_back(check_goldens(*project, result, workers, {{}, {"", "", true}}, {}));
       built.removed = result.removed;
@@ -87,6 +88,38 @@ TEST(Build, ReadsNoFileWhoseStatIsUnchanged) {
   game.files.take_reads();
   game.build();
   for (const std::string& path : game.files.take_reads()) EXPECT_THAT(path, HasSubstr("scanloom"));
+}
+
+TEST(Build, WithNothingToDoReadsTheStampAndNotTheState) {
+  Game game;
+  game.build();
+  game.files.take_reads();
+  EXPECT_EQ(game.build().errors, "");
+  EXPECT_THAT(game.files.take_reads(),
+              ElementsAre("/game/scanloom.json", "/game/build/.scanloom-lock", EndsWith(".stamp")));
+}
+
+TEST(Build, SeesThatAnUnchangedFileIsInAnotherPlace) {
+  Game game;
+  game.draw("one/c.png", test_blue);
+  game.files.link("art/more", "../one");
+  game.build();
+  game.files.rename("one", "two");
+  game.files.remove_file("art/more");
+  game.files.link("art/more", "../two");
+  EXPECT_THAT(game.build().rebuilt, Contains("build/tga/more/c.tga"));
+}
+
+TEST(Build, LeavesNoStampWhenAnOutputReplacedAFileThatAStepListed) {
+  Game game;
+  game.draw("art/made.tga", test_blue);
+  game.files.put("scanloom.json", R"({"steps": [
+    {"tool": "convert", "inputs": "art/*.png", "output": "$out/bmp", "to": "bmp"},
+    {"tool": "convert", "inputs": "art/a.png", "output": "art/made.tga"}]})");
+  ASSERT_EQ(game.build().errors, "");
+  game.files.take_reads();
+  game.build();
+  EXPECT_THAT(game.files.take_reads(), Not(Contains(EndsWith(".stamp"))));
 }
 
 TEST(Build, RemembersARefusalAndKeepsItsOutputs) {

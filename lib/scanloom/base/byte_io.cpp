@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <array>
+
 namespace scanloom {
 
 Error ByteReader::error(const std::string& message) const {
@@ -23,7 +25,10 @@ void ByteWriter::fill(size_t count, uint8_t value) {
 }
 
 void ByteWriter::little(uint64_t value, int count) {
-  for (int i = 0; i < count; ++i) bytes_.push_back(static_cast<uint8_t>(value >> (8 * i)));
+  std::array<uint8_t, 8> bytes{};
+  SCANLOOM_UNROLL
+  for (size_t i = 0; i < bytes.size(); ++i) bytes[i] = static_cast<uint8_t>(value >> (8 * i));
+  append(std::span(bytes).first(count));
 }
 
 }  // namespace scanloom

@@ -60,11 +60,14 @@ std::vector<Error> find_conflicts(const Disk& disk, const Outcome& outcome, cons
     Output::Role role;
   };
   std::vector<Error> errors = find_harmed_files(outcome, others);
+  CaseClashes clashes(disk, outcome.items.size());
+  for (const ItemOutcome& item : outcome.items) {
+    for (const Output& output : item.trace.written) clashes.add(output, errors);
+  }
+  if (!clashes.any_alike()) return errors;
   std::unordered_map<std::string_view, Claim> claims(outcome.items.size());
-  CaseClashes clashes(disk);
   for (const ItemOutcome& item : outcome.items) {
     for (const Output& output : item.trace.written) {
-      clashes.add(output, errors);
       const auto placed = claims.try_emplace(output.place, Claim{&item, output.role});
       const Claim& first = placed.first->second;
       if (placed.second || (first.role == Output::Role::shared && output.role == Output::Role::shared))

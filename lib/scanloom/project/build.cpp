@@ -37,6 +37,7 @@ class ProjectBuild {
         program_(program_identity()) {}
 
   BuildResult run(Workers& workers) {
+    if (!settings_.every_item && take_from_stamp(workers)) return std::move(result_);
     start_from(store_.load(!settings_.dry_run));
     // Steps wait for each other on threads of their own, so that the pool stays free for items and bands.
     const BuildContext context{project_, settings_, workers, schedule_, store_, protect_, runs_};
@@ -45,8 +46,8 @@ class ProjectBuild {
       commit_postponed();
       clean_up();
       if (changed_ && !settings_.dry_run) {
-        save();
         find_case_clashes();
+        save();
       }
     } catch (const Error& error) {
       result_.own.errors.push_back(error);
@@ -56,6 +57,21 @@ class ProjectBuild {
   }
 
  private:
+  bool take_from_stamp(Workers& workers) {
+    // With nothing claimed yet this view hides no old output, and one that a step would meet spoils the
+    // stamp.
+    Schedule::StepView view(schedule_, 0);
+    std::optional<std::vector<Outcome>> steps =
+        store_.check_stamp(program_, Workspace(project_.disk, project_.out, &view), workers);
+    if (!steps || steps->size() != runs_.size()) return false;
+    for (size_t index = 0; index < runs_.size(); ++index) {
+      if (settings_.is_strict(project_.steps[index]) && !(*steps)[index].items[0].warnings.empty())
+        return false;
+    }
+    result_.steps = std::move(*steps);
+    return true;
+  }
+
   void start_from(BuildState last) {
     std::map<std::string, StepRecord*> unmatched;
     for (StepRecord& record : last.steps) unmatched[record.identity] = &record;
@@ -76,7 +92,7 @@ class ProjectBuild {
         last.orphans.push_back(output);
       });
     }
-    changed_ = !unmatched.empty() || !last.orphans.empty();
+    changed_ = had_orphans_ = !unmatched.empty() || !last.orphans.empty();
     if (changed_) old_outputs_.add_orphans(last.orphans, schedule_);
   }
 
@@ -153,7 +169,8 @@ class ProjectBuild {
   /// Those between steps, which show only now. Each of the two has spoiled the other's file, so the next
   /// build finds them again.
   void find_case_clashes() {
-    CaseClashes clashes(project_.disk);
+    if (runs_.size() < 2) return;
+    CaseClashes clashes(project_.disk, runs_.size());
     for (const StepRun& run : runs_) {
       for_each_owned_output(run.now.outcome, [&](const ItemOutcome&, const Output& output) {
         clashes.add(output, result_.own.errors);
@@ -163,11 +180,28 @@ class ProjectBuild {
 
   void save() {
     BuildState state{.program = program_, .out = project_.out, .orphans = old_outputs_.kept()};
-    for (const StepRun& run : runs_) {
-      StepRecord& record = state.steps.emplace_back(run.now);
+    // A complete record is lent, as a copy of a large one takes longer than storing it.
+    for (StepRun& run : runs_) {
+      StepRecord& record =
+          state.steps.emplace_back(run.now.complete ? std::move(run.now) : StepRecord(run.now));
       std::erase_if(record.outcome.items, [](const ItemOutcome& item) { return !is_reusable(item); });
     }
-    store_.save(state);
+    try {
+      store_.save(state);
+      if (leaves_nothing_to_do()) store_.stamp(state);
+    } catch (const Error& error) {
+      result_.own.errors.push_back(error);
+    }
+    for (size_t index = 0; index < runs_.size(); ++index) {
+      if (state.steps[index].complete) runs_[index].now = std::move(state.steps[index]);
+    }
+  }
+
+  /// A step may have seen an orphan or a foreign file that has since become an output. The next build hides
+  /// that from it, and so has work though the disk is as it was.
+  [[nodiscard]] bool leaves_nothing_to_do() const {
+    return result_.own.errors.empty() && old_outputs_.kept().empty() && !had_orphans_ &&
+           std::ranges::none_of(runs_, &StepRun::replaces_foreign_file);
   }
 
   const Project& project_;
@@ -178,6 +212,7 @@ class ProjectBuild {
   OldOutputs old_outputs_;
   std::vector<StepRun> runs_;
   std::string program_;
+  bool had_orphans_ = false;
   bool changed_ = false;
   BuildResult result_;
 };

@@ -1,6 +1,7 @@
 #include "scanloom/project/old_outputs.hpp"
 
 #include <algorithm>
+#include <unordered_set>
 
 #include "scanloom/base/path.hpp"
 #include "scanloom/project/output_folder.hpp"
@@ -77,10 +78,17 @@ void OldOutputs::add_step(StepRun& run) {
   for (ItemOutcome& item : items) {
     if (dry_run_ && item.round == 0) first_round[item.name] = &item;
   }
-  for_each_owned_output(run.now.outcome, [&](const ItemOutcome& item, Output output) {
-    if (!is_reusable(item) && workspace_.is_intact(output)) add(output, Maker::unfinished);
+  // Most are made again or stand. Leaving those out here spares drop_remade the work.
+  std::unordered_set<std::string_view> remade(dry_run_ ? 0 : items.size());
+  for_each_owned_output(run.now.outcome, [&](const ItemOutcome& item, const Output& output) {
+    if (is_reusable(item)) {
+      if (!dry_run_ && !run.before.outcome.items.empty()) remade.insert(output.place);
+    } else if (Output left = output; workspace_.is_intact(left)) {
+      add(left, Maker::unfinished);
+    }
   });
   for_each_owned_output(run.before.outcome, [&](const ItemOutcome& old, const Output& output) {
+    if (remade.contains(output.place)) return;
     const auto now = old.round == 0 ? first_round.find(old.name) : first_round.end();
     const bool source_gone = planned && !run.blocked && old.round == 0 && now == first_round.end();
     add(output, run.finished || source_gone ? Maker::finished : Maker::unfinished);

@@ -149,6 +149,7 @@ Step read_step(const JsonField& field, const Workspace& workspace) {
   read_step_definition(field, step);
   step.areas = write_areas(workspace.disk(), step.writes);
   step.identity = fmt::format("{} {}", step.command->name, job.output);
+  step.inputs = hash_of(as_bytes(join(job.inputs, "\n")));
   return step;
 }
 

@@ -38,6 +38,8 @@ struct Step {
   /// What a build knows the step by after others are added or moved: its tool and output.
   std::string identity;
   Hash options;
+  /// Of its input arguments.
+  Hash inputs;
   /// What the project file says of it that can change an output or its verdict, whichever folder is the
   /// output folder: a name made of its tool and output, and its other keys.
   std::string title;

@@ -1,5 +1,7 @@
 #include "scanloom/project/state_store.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -153,6 +155,20 @@ std::string journal_of(const std::string& state_file) {
   return state_file + ".journal";
 }
 
+std::string stamp_of(const std::string& state_file) {
+  return state_file + ".stamp";
+}
+
+/// All besides files that decides whether a build has something to do.
+Hash stamp_key(const Project& project, const std::string& program) {
+  std::string facts = fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n{}", program, project.location.place,
+                                  project.disk.real_entry(project.file), project.out, project.real_out,
+                                  project.real_golden, project.guards_goldens());
+  for (const Step& step : project.steps)
+    facts += fmt::format("\n{} {} {}", step.identity, step.options.hex(), step.inputs.hex());
+  return hash_of(as_bytes(facts));
+}
+
 }  // namespace
 
 StateStore::StateStore(const Project& project)
@@ -162,18 +178,18 @@ StateStore::StateStore(const Project& project)
 
 std::optional<BuildState> StateStore::read_state(const std::string& file) const {
   const Disk& disk = project_.disk;
-  if (disk.stat(file).kind != FileKind::file && disk.stat(journal_of(file)).kind != FileKind::file)
-    return std::nullopt;
+  const FileStat stored = disk.stat(file);
+  const bool has_journal = disk.stat(journal_of(file)).kind == FileKind::file;
+  if (stored.kind != FileKind::file && !has_journal) return std::nullopt;
   BuildState state{.program = "", .out = project_.out};
   // The file and its records.
-  prepare_memory(4 * disk.stat(file).size);
+  prepare_memory(4 * stored.size);
   try {
     state = decode_build_state(disk.read(file));
   } catch (const Error&) {
     // Absent or damaged: everything is built again.
   }
-  if (disk.stat(journal_of(file)).kind == FileKind::file)
-    state.journal = decode_journal(disk.read(journal_of(file)), state.origin.has_value());
+  if (has_journal) state.journal = decode_journal(disk.read(journal_of(file)), state.origin.has_value());
   return state;
 }
 
@@ -206,6 +222,7 @@ BuildState StateStore::load(bool writing) {
   save(state);
   if (file != state_file_) {
     project_.disk.remove_file(journal_of(file));
+    project_.disk.remove_file(stamp_of(file));
     project_.disk.remove_file(file);
   }
   return state;
@@ -222,9 +239,34 @@ void StateStore::journal(const std::vector<Output>& outputs) {
 void StateStore::save(BuildState& state) {
   state.origin = origin_;
   state.out = project_.out;
+  project_.disk.remove_file(stamp_of(state_file_));
   write_whole_file(project_.disk, state_file_, encode_build_state(state));
   journal_.reset();
   project_.disk.remove_file(journal_of(state_file_));
+}
+
+void StateStore::stamp(const BuildState& state) const {
+  Trace own;
+  for (const std::string& file : {state_file_, journal_of(state_file_)}) {
+    const Location found = project_.disk.locate(file);
+    own.seen.push_back({.path = file, .stat = found.stat, .settled = true, .place = found.place});
+  }
+  if (const std::optional<Bytes> bytes =
+          encode_build_stamp(stamp_key(project_, state.program), state.steps, own))
+    write_whole_file(project_.disk, stamp_of(state_file_), *bytes);
+}
+
+std::optional<std::vector<Outcome>> StateStore::check_stamp(const std::string& program,
+                                                            const Workspace& workspace,
+                                                            Workers& workers) const {
+  const std::string file = stamp_of(state_file_);
+  if (project_.disk.stat(file).kind != FileKind::file) return std::nullopt;
+  try {
+    return check_build_stamp(project_.disk.read(file), stamp_key(project_, program), workspace, workers);
+  } catch (const Error&) {
+    // If it is a folder that cannot be listed now, the build will report that.
+    return std::nullopt;
+  }
 }
 
 }  // namespace scanloom

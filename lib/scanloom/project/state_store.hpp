@@ -2,13 +2,14 @@
 
 #include <mutex>
 
+#include "scanloom/project/build_stamp.hpp"
 #include "scanloom/project/build_state.hpp"
 #include "scanloom/project/project_file.hpp"
 
 namespace scanloom {
 
-/// A project's dot-files in its output folder: the state of the last build that ended, and a journal of what
-/// has been put in place since, by which the build after a kill knows those files for ours.
+/// A project's dot-files in its output folder: the state of the last build that ended, its stamp, and a
+/// journal of what has been put in place since, by which the build after a kill knows those files for ours.
 class StateStore {
  public:
   explicit StateStore(const Project& project);
@@ -19,8 +20,13 @@ class StateStore {
   BuildState load(bool writing);
   /// Call before the outputs are put in place. Safe from any thread.
   void journal(const std::vector<Output>& outputs);
-  /// Stores the state and drops the journal.
+  /// Stores the state, and drops the journal and the stamp.
   void save(BuildState& state);
+  /// After save(), stores a stamp if the state can have one.
+  void stamp(const BuildState& state) const;
+  /// As check_build_stamp for the stored one, but one that cannot be checked does not hold.
+  std::optional<std::vector<Outcome>> check_stamp(const std::string& program, const Workspace& workspace,
+                                                  Workers& workers) const;
 
  private:
   [[nodiscard]] std::optional<BuildState> read_state(const std::string& file) const;

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <atomic>
 #include <map>
+#include <unordered_map>
 #include <utility>
 
-#include "scanloom/base/text.hpp"
 #include "scanloom/project/build_state.hpp"
 #include "scanloom/workspace/workspace.hpp"
 
@@ -33,13 +33,16 @@ class Freshness {
  private:
   /// Empty when the item stands.
   std::string why_stale(ItemOutcome& old);
+  [[nodiscard]] ItemOutcome* old_item(const ItemOutcome& item) const;
 
   StepRecord& record_;
   std::string rebuild_reason_;
   bool strict_;
   const Workspace& workspace_;
-  /// Null for a name that several items had.
-  std::map<std::pair<int, std::string_view>, ItemOutcome*> items_;
+  /// For each item, whether all_up_to_date has looked at its files already and found them unchanged.
+  std::vector<uint8_t> found_standing_;
+  /// By round and name. Null for a name that several items had.
+  std::map<int, std::unordered_map<std::string_view, ItemOutcome*>> items_;
   std::atomic<bool> has_new_stats_ = false;
 };
 
@@ -50,9 +53,14 @@ std::string describe_change(const Observation& seen, const Disk& disk) {
 }
 
 Freshness::Freshness(StepRecord& record, std::string rebuild_reason, bool strict, const Workspace& workspace)
-    : record_(record), rebuild_reason_(std::move(rebuild_reason)), strict_(strict), workspace_(workspace) {}
+    : record_(record),
+      rebuild_reason_(std::move(rebuild_reason)),
+      strict_(strict),
+      workspace_(workspace),
+      found_standing_(record.outcome.items.size()) {}
 
 std::string Freshness::why_stale(ItemOutcome& old) {
+  if (found_standing_[&old - record_.outcome.items.data()] != 0) return "";
   if (strict_ && !old.warnings.empty()) return "it gave a warning";
   for (Observation& seen : old.trace.seen) {
     const std::pair before{seen.stat, seen.settled};
@@ -77,7 +85,11 @@ bool Freshness::all_up_to_date(Workers& workers) {
   workers.for_each((items.size() + items_a_task - 1) / items_a_task, [&](size_t task) {
     const size_t end = std::min(items.size(), (task + 1) * items_a_task);
     for (size_t index = task * items_a_task; index < end && standing; ++index) {
-      if (!why_stale(items[index]).empty()) standing = false;
+      if (why_stale(items[index]).empty()) {
+        found_standing_[index] = 1;
+      } else {
+        standing = false;
+      }
     }
   });
   return standing;
@@ -85,14 +97,20 @@ bool Freshness::all_up_to_date(Workers& workers) {
 
 void Freshness::index_items() {
   for (ItemOutcome& old : record_.outcome.items) {
-    const auto placed = items_.try_emplace({old.round, old.name}, &old);
+    const auto placed = items_[old.round].try_emplace(old.name, &old);
     if (!placed.second) placed.first->second = nullptr;
   }
 }
 
+ItemOutcome* Freshness::old_item(const ItemOutcome& item) const {
+  const auto round = items_.find(item.round);
+  if (round == items_.end()) return nullptr;
+  const auto found = round->second.find(item.name);
+  return found == round->second.end() ? nullptr : found->second;
+}
+
 bool Freshness::reuse(ItemOutcome& item) {
-  const auto found = items_.find({item.round, item.name});
-  ItemOutcome* const old = found == items_.end() ? nullptr : found->second;
+  ItemOutcome* const old = old_item(item);
   item.reason = !rebuild_reason_.empty() ? rebuild_reason_
                 : old == nullptr         ? item.name + " is new, or failed last time"
                                          : why_stale(*old);
@@ -114,7 +132,7 @@ class StepRunner {
         run_(build.runs[index]),
         view_(build.schedule, index),
         workspace_(build.project.disk, build.project.out, &view_),
-        strict_(build.settings.strict || step_.settings.strict),
+        strict_(build.settings.is_strict(step_)),
         freshness_(run_.before, run_.rebuild_reason, strict_, workspace_) {}
 
   void run() {
@@ -149,15 +167,15 @@ class StepRunner {
   /// Claims the staged outputs and journals them.
   void announce(const Outcome& staged) {
     std::vector<Output> fresh;
-    bool replaces_foreign_file = false;
+
     for_each_owned_output(staged, [&](const ItemOutcome& item, const Output& output) {
       if (!item.ran) return;
       build_.schedule.respell_old_output(output);
       if (!build_.schedule.must_postpone(output)) fresh.push_back(output);
-      replaces_foreign_file |=
+      run_.replaces_foreign_file |=
           output.stat.kind == FileKind::file && !build_.schedule.is_old_output(output.place);
     });
-    if (replaces_foreign_file) protect_earlier_inputs(staged);
+    if (run_.replaces_foreign_file) protect_earlier_inputs(staged);
     build_.schedule.claim(index_, staged);
     build_.store.journal(fresh);
   }
@@ -211,7 +229,7 @@ bool is_reusable(const ItemOutcome& item) {
 void run_step(const BuildContext& build, size_t index) {
   const Step& step = build.project.steps[index];
   StepRun& run = build.runs[index];
-  run.now = {step.identity, step.options, hash_of(as_bytes(join(step.job->inputs, "\n")))};
+  run.now = {step.identity, step.options, step.inputs};
   try {
     StepRunner(build, index).run();
   } catch (const Error& error) {

@@ -19,6 +19,8 @@ struct StepRun {
   bool finished = false;
   /// Whether it needed what an earlier step did not make.
   bool blocked = false;
+  /// Whether one of its outputs has the name of a file that no build wrote.
+  bool replaces_foreign_file = false;
 
   [[nodiscard]] bool failed() const { return now.outcome.status() > Status::verification_failed; }
 };

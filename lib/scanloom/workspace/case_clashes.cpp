@@ -6,7 +6,9 @@
 namespace scanloom {
 
 void CaseClashes::add(const Output& output, std::vector<Error>& errors) {
-  const Output& first = *first_.try_emplace(without_case(output.place), &output).first->second;
+  const auto [placed, is_new] = first_.emplace(std::string_view(without_case(output.place)), &output);
+  const Output& first = *placed->second;
+  any_alike_ |= !is_new;
   if (first.place == output.place) return;
   // The deepest folder that both name alike holds the parts that differ.
   std::string folder = parent_folder(output.place);

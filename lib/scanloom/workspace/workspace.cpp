@@ -83,21 +83,21 @@ std::vector<FolderEntry> Workspace::entries(Observation& seen) const {
   std::erase_if(found, [](const FolderEntry& entry) { return entry.name.starts_with('.'); });
   if (order_ == nullptr) return found;
 
-  std::vector<FolderEntry> shown;
   std::string place = with_slash(seen.place);
   const size_t name_at = place.size();
+  std::erase_if(found, [&](const FolderEntry& entry) {
+    if (order_->unlists(seen.place, place.replace(name_at, std::string::npos, entry.name))) return true;
+    if (!entry.link) return false;
+    const std::string target = disk_.real(place);
+    order_->wait_for(target);
+    return order_->unlists(seen.place, target);
+  });
+  // An earlier step may have made a link's target meanwhile.
   for (FolderEntry& entry : found) {
-    if (order_->unlists(seen.place, place.replace(name_at, std::string::npos, entry.name))) continue;
-    if (entry.link) {
-      const std::string target = disk_.real(place);
-      order_->wait_for(target);
-      if (order_->unlists(seen.place, target)) continue;
-      entry.kind = disk_.stat(target).kind;
-    }
-    shown.push_back(std::move(entry));
+    if (entry.link) entry.kind = disk_.stat(join_path(seen.place, entry.name)).kind;
   }
-  seen.hash = hash_of_entries(shown);
-  return shown;
+  seen.hash = hash_of_entries(found);
+  return found;
 }
 
 bool Workspace::is_unchanged(Observation& seen) const {

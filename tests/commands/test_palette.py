@@ -1,6 +1,7 @@
 """`palette`: the nine formats, shared palettes and the quantiser."""
 import re
 import struct
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -199,6 +200,15 @@ def test_the_quantiser_has_less_error_than_median_cut(count):
     assert len(np.unique(indices_of("ours.png"))) == count
     ours, theirs = (((pixels[..., :3].astype(int) - source) ** 2).mean() for pixels in (colors_of("ours.png"), theirs))
     assert ours < 0.85 * theirs
+
+
+@pytest.mark.parametrize("shape, count, checksum", [
+    ((300, 300, 3), 256, 365338809), ((30, 30, 3), 16, 3466766152), ((60, 60, 4), 64, 1168044489)])
+def test_the_quantiser_chooses_as_release_1_0_did(shape, count, checksum):
+    steps = np.arange(np.prod(shape), dtype=np.int64)
+    write_image("in.png", ((steps * steps // 7 % 1021 + steps * 31) % 256).reshape(shape).astype(np.uint8))
+    scanloom("palette", "in.png", "--colors", count, "-o", "out.json")
+    assert zlib.crc32(" ".join(load_json("out.json")["colors"]).encode()) == checksum
 
 
 def test_translucent_colours_are_kept_where_the_format_holds_them():

@@ -46,6 +46,38 @@ TEST(NearestEntry, MatchesAPlainSearchOnSparseAndCrowdedPalettes) {
   }
 }
 
+TEST(NearestEntry, MatchesARowAsItMatchesEachPixel) {
+  for (const int top : {6, 40, 256}) {
+    Palette palette{colors_under(top, 256, top)};
+    palette.colors[7].a = 0;
+    palette.colors[9].a = 90;
+    std::vector<Rgba> row = colors_under(std::min(2 * top, 256), 1500, 2);
+    for (size_t x = 0; x < row.size(); x += 13) row[x].a = static_cast<uint8_t>(x % 3 * 127);
+    const NearestEntry by_pixel(palette, SlotSet().set());
+    const NearestEntry by_row(palette, SlotSet().set());
+    // The second time it has met every cube.
+    for (int time = 0; time < 2; ++time) {
+      Bytes indices(row.size());
+      by_row.find_all(row, indices);
+      for (size_t x = 0; x < row.size(); ++x) ASSERT_EQ(indices[x], by_pixel.find(row[x])) << x;
+    }
+  }
+}
+
+/// With these tops the cells end up dropping 0, 1, 2 and 3 bits.
+TEST(ColorHistogram, DropsNoMoreBitsForLookingAhead) {
+  for (const int top : {32, 64, 128, 132}) {
+    std::vector<Rgba> colors = colors_under(top, 512 * 400, top);
+    std::fill_n(colors.end() - 9000, 9000, Rgba{3, 2, 1});
+    ColorHistogram whole;
+    whole.add(rgba_image({512, 400}, colors));
+    ColorHistogram one_by_one;
+    for (const Rgba color : colors) one_by_one.add(color);
+    EXPECT_EQ(whole.colors().size() > 32000, top != 132);
+    EXPECT_TRUE(whole.colors() == one_by_one.colors()) << top;
+  }
+}
+
 TEST(ColorHistogram, CountsAPictureAsItCountsItsPixels) {
   Image picture = to_rgba(noise_image({256, 256}, PixelKind::rgb, 3));
   // More pixels of one colour than a tally holds, and some that are not opaque.

@@ -11,6 +11,7 @@
 #include "scanloom/base/limits.hpp"
 #include "scanloom/base/path.hpp"
 #include "scanloom/base/text.hpp"
+#include "scanloom/os/process.hpp"
 #include "scanloom/workspace/folder_use.hpp"
 #include "scanloom/workspace/shared_values.hpp"
 
@@ -174,6 +175,7 @@ Bytes Disk::read(const std::string& path, Location* before) const {
         .in(path);
   in_file(path, [&] { limits::check(found.size, limits::file_bytes, "bytes in one file"); });
   if (before != nullptr) *before = {link ? real(path) : real_entry(path), found};
+  prepare_memory(found.size);
   Bytes bytes(found.size);
   for (size_t filled = 0; filled < bytes.size();) {
     const int64_t count = file->read(std::span(bytes).subspan(filled));

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "scanloom/model/pixels.hpp"
+#include "scanloom/ops/palette/color_cubes.hpp"
 
 namespace scanloom {
 namespace {
@@ -16,18 +17,34 @@ constexpr size_t most_histogram_cells(int dropped_bits) {
 
 constexpr size_t histogram_slots_per_cell = 8;
 
-// A tally stands for the opaque pixels in one cube of 8 x 8 x 8 colours. From the top, 16 bits each: their
-// number, and the sums of the low 3 bits of red, green and blue.
-constexpr int tally_dropped_bits = 3;
-constexpr uint32_t tally_cubes = 1 << 15;
+// A tally stands for the opaque pixels in one cube of colours that differ in their low 2 or 3 bits. From the
+// top, 16 bits each: their number, and the sums of those bits of green, blue and red.
+constexpr int fine_tally_bits = 2;
+constexpr int coarse_tally_bits = 3;
 constexpr uint64_t full_tally = uint64_t{8192} << 48;
 
-constexpr uint32_t tally_cube_of(Rgba color) {
-  return (color.r >> 3) << 10 | (color.g >> 3) << 5 | color.b >> 3;
+constexpr uint64_t tally_of(uint32_t word, int low_bits) {
+  const uint32_t mask = (1U << low_bits) - 1;
+  return uint64_t{1} << 48 | uint64_t{word & mask << 8} << 24 | (word & mask * 0x10001);
 }
 
-constexpr uint64_t tally_of(Rgba color) {
-  return uint64_t{1} << 48 | ((uint64_t{color.r} << 32 | uint64_t{color.g} << 16 | color.b) & 0x000700070007);
+/// Whether the opaque pixels in some rows from `top` on are by themselves too many for cells that drop 1 bit.
+bool rows_outgrow_one_bit(const Image& image, int top) {
+  constexpr int most_pixels = 1 << 18;
+  const int bottom = std::min(image.height(), top + 1 + most_pixels / image.width());
+  std::vector<uint64_t> met(cube_count(1) / 64);
+  std::vector<Rgba> row(image.width());
+  size_t cubes = 0;
+  for (int y = top; y < bottom && cubes <= most_histogram_cells(1); ++y) {
+    pixels_to_rgba(image.layout(), image.row(y), row);
+    for (const Rgba color : row) {
+      const uint32_t cube = cube_number(color_word(color), 1);
+      const uint64_t bit = static_cast<uint64_t>(color.a == 255) << cube % 64;
+      cubes += (bit & ~met[cube / 64]) != 0 ? 1 : 0;
+      met[cube / 64] |= bit;
+    }
+  }
+  return cubes > most_histogram_cells(1);
 }
 
 }  // namespace
@@ -97,36 +114,49 @@ void ColorHistogram::add_row(std::span<const Rgba> row) {
   }
 }
 
-void ColorHistogram::add_tally(uint32_t cube, uint64_t tally) {
+void ColorHistogram::add_tally(Rgba corner, uint64_t tally) {
   const uint64_t count = tally >> 48;
-  const auto low = [&](int shift) { return static_cast<uint8_t>((cube >> shift & 31) << 3); };
-  const Rgba corner{low(10), low(5), low(0)};
-  add_cell({corner.packed(), count, corner.r * count + (tally >> 32 & 0xFFFF),
-            corner.g * count + (tally >> 16 & 0xFFFF), corner.b * count + (tally & 0xFFFF), 255 * count});
+  add_cell({corner.packed(), count, corner.r * count + (tally & 0xFFFF),
+            corner.g * count + (tally >> 32 & 0xFFFF), corner.b * count + (tally >> 16 & 0xFFFF),
+            255 * count});
 }
 
-/// Once the cells are as coarse as the cubes, pixels go through tallies, which fit the processor's cache.
-void ColorHistogram::add_coarse_rows(const Image& image, int top) {
-  tallies_.resize(tally_cubes);
-  const std::span<uint64_t> tallies = tallies_;
-  std::vector<Rgba> row(image.width());
-  for (int y = top; y < image.height(); ++y) {
-    pixels_to_rgba(image.layout(), image.row(y), row);
-    for (const Rgba color : row) {
-      if (color.a != 255) {
-        add(color);
-        continue;
-      }
-      const uint32_t cube = tally_cube_of(color);
-      tallies[cube] += tally_of(color);
-      if (tallies[cube] >= full_tally) add_tally(cube, std::exchange(tallies[cube], 0));
+template <int LowBits>
+void ColorHistogram::tally_row(std::span<const Rgba> row) {
+  uint64_t* const tallies = tallies_.sums.data();
+  size_t used = tallies_.used;
+  for (const Rgba& color : row) {
+    const uint32_t word = word_at(&color);
+    if (!is_opaque_word(word)) {
+      add(color);
+      continue;
     }
+    const uint32_t cube = cube_number(word, LowBits);
+    if (LowBits == fine_tally_bits) used += tallies[cube] == 0 ? 1 : 0;
+    tallies[cube] += tally_of(word, LowBits);
+    if (tallies[cube] < full_tally) continue;
+    add_tally(cube_corner(cube, LowBits), std::exchange(tallies[cube], 0));
+    if (LowBits == fine_tally_bits) --used;
+  }
+  tallies_.used = used;
+}
+
+/// Once the cells are as coarse as the cubes, pixels go through tallies, which need no search.
+void ColorHistogram::add_coarse_row(std::span<const Rgba> row) {
+  if (dropped_bits_ == fine_tally_bits && tallies_.used > most_histogram_cells(fine_tally_bits))
+    rebuild(coarse_tally_bits, slot_bits_);
+  if (const int low_bits = std::min(dropped_bits_, coarse_tally_bits); low_bits != tallies_.low_bits)
+    add_tallies(std::exchange(tallies_, {low_bits, std::vector<uint64_t>(cube_count(low_bits))}));
+  if (tallies_.low_bits == fine_tally_bits) {
+    tally_row<fine_tally_bits>(row);
+  } else {
+    tally_row<coarse_tally_bits>(row);
   }
 }
 
-void ColorHistogram::add_tallies(const std::vector<uint64_t>& tallies) {
-  for (uint32_t cube = 0; cube < tallies.size(); ++cube) {
-    if (tallies[cube] != 0) add_tally(cube, tallies[cube]);
+void ColorHistogram::add_tallies(const Tallies& tallies) {
+  for (uint32_t cube = 0; cube < tallies.sums.size(); ++cube) {
+    if (tallies.sums[cube] != 0) add_tally(cube_corner(cube, tallies.low_bits), tallies.sums[cube]);
   }
 }
 
@@ -139,14 +169,21 @@ void ColorHistogram::add(const Image& image) {
     }
     return;
   }
+  constexpr size_t cells_of_a_photograph = 4096;
   std::vector<Rgba> row(image.width());
   for (int y = 0; y < image.height(); ++y) {
-    if (dropped_bits_ >= tally_dropped_bits) {
-      add_coarse_rows(image, y);
-      return;
-    }
+    // To fill the cells only to merge them, twice over, would take longer than all the rest of a photograph.
+    const size_t pixels_left = row.size() * (image.height() - y);
+    if (dropped_bits_ < fine_tally_bits && cells_.size() > cells_of_a_photograph &&
+        pixels_left > most_histogram_cells(1) && !std::exchange(looked_ahead_, true) &&
+        rows_outgrow_one_bit(image, y))
+      rebuild(fine_tally_bits, slot_bits_);
     pixels_to_rgba(image.layout(), image.row(y), row);
-    add_row(row);
+    if (dropped_bits_ < fine_tally_bits) {
+      add_row(row);
+    } else {
+      add_coarse_row(row);
+    }
   }
 }
 
@@ -159,7 +196,7 @@ void ColorHistogram::merge(const ColorHistogram& other) {
 }
 
 std::vector<ColorCount> ColorHistogram::colors() const {
-  if (!tallies_.empty()) {
+  if (!tallies_.sums.empty()) {
     ColorHistogram in_cells(translucency_);
     in_cells.merge(*this);
     return in_cells.colors();

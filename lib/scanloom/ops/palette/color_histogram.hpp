@@ -55,10 +55,20 @@ class ColorHistogram {
     uint64_t a = 0;
   };
 
+  /// Opaque pixels that are not in the cells yet, by cube.
+  struct Tallies {
+    int low_bits = 0;
+    std::vector<uint64_t> sums = {};
+    /// How many of the finer cubes have any.
+    size_t used = 0;
+  };
+
   void add_row(std::span<const Rgba> row);
-  void add_coarse_rows(const Image& image, int top);
-  void add_tally(uint32_t cube, uint64_t tally);
-  void add_tallies(const std::vector<uint64_t>& tallies);
+  void add_coarse_row(std::span<const Rgba> row);
+  template <int LowBits>
+  void tally_row(std::span<const Rgba> row);
+  void add_tally(Rgba corner, uint64_t tally);
+  void add_tallies(const Tallies& tallies);
   void add_cell(const Cell& cell);
   [[nodiscard]] uint32_t key_of(uint32_t packed) const;
   [[nodiscard]] size_t slot_of(uint32_t key) const;
@@ -72,8 +82,9 @@ class ColorHistogram {
   /// An open-addressed table of positions in `cells_`, counted from 1.
   std::vector<uint32_t> slots_;
   std::vector<Cell> cells_;
-  /// Pixels that are not in `cells_` yet. Empty until the cells are coarse.
-  std::vector<uint64_t> tallies_;
+  /// Empty until the cells are coarse.
+  Tallies tallies_;
+  bool looked_ahead_ = false;
 };
 
 /// A histogram that many threads add to at once.

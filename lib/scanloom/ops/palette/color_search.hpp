@@ -38,7 +38,8 @@ class ColorSearch {
   void add(Rgba point, int index);
   [[nodiscard]] bool empty() const { return size_ == 0; }
 
-  /// The nearest to a premultiplied colour, and of equals the one with the lowest index. Not when empty.
+  /// The nearest to a premultiplied colour, and of equals the one with the lowest index. When empty, the
+  /// distance is more than any between colours.
   [[nodiscard]] ColorMatch nearest(Rgba point) const;
 
   /// Writes the indices of all that may be nearest to some colour of the opaque cube with these lowest

@@ -25,10 +25,10 @@ class NearestEntry {
   void find_all(std::span<const Rgba> colors, std::span<uint8_t> indices) const;
 
  private:
-  [[nodiscard]] uint8_t look_up(Rgba color) const;
+  void find_batch(std::span<const Rgba> colors, uint8_t* indices) const;
   [[nodiscard]] uint8_t look_further(Rgba color) const;
   [[nodiscard]] uint8_t best_in_list(uint64_t list, int count, Rgba color) const;
-  [[nodiscard]] uint64_t list_for_cube(Rgba color) const;
+  [[nodiscard]] uint64_t list_for_cube(uint32_t cube) const;
   [[nodiscard]] uint8_t search(Rgba color) const;
 
   Palette palette_;
@@ -40,8 +40,10 @@ class NearestEntry {
   /// By index: the channels spread out for a dot product in one multiplication, and the rank at black.
   std::array<uint64_t, 256> spread_{};
   std::array<int64_t, 256> base_rank_{};
+  /// By index: the colour as a word, with the index in place of alpha.
+  std::array<uint32_t, 256> tagged_{};
   /// For each cube of opaque colours, up to seven contenders with their number in the top byte; 0 until the
-  /// cube is met. Threads that race store the same value.
+  /// cube is met. Threads that race store the same value. One more, always 0, stands for all other colours.
   mutable std::vector<std::atomic<uint64_t>> cubes_;
   /// Recent results of full searches, each with its colour.
   mutable std::vector<std::atomic<uint64_t>> searched_;

@@ -119,19 +119,24 @@ std::vector<ColorCluster> split_by_variance(std::vector<ColorCount> points, int 
 /// Searches as NearestEntry does: opaque colours keep to opaque entries.
 class EntrySearch {
  public:
-  explicit EntrySearch(const std::vector<Rgba>& entries) {
+  /// With `before`, it searches only the entries that differ from those.
+  explicit EntrySearch(const std::vector<Rgba>& entries, const std::vector<Rgba>* before = nullptr) {
     for (int index = 0; index < std::ssize(entries); ++index) {
+      has_opaque_ |= entries[index].a == 255;
+      if (before != nullptr && entries[index] == (*before)[index]) continue;
       any_.add(premultiplied(entries[index]), index);
       if (entries[index].a == 255) opaque_.add(entries[index], index);
     }
   }
   [[nodiscard]] ColorMatch nearest(Rgba point) const {
-    return (point.a == 255 && !opaque_.empty() ? opaque_ : any_).nearest(point);
+    return (point.a == 255 && has_opaque_ ? opaque_ : any_).nearest(point);
   }
+  [[nodiscard]] bool has_opaque() const { return has_opaque_; }
 
  private:
   ColorSearch opaque_;
   ColorSearch any_;
+  bool has_opaque_ = false;
 };
 
 /// Entries, and how well they serve the points.
@@ -149,20 +154,37 @@ struct KMeans {
   int bits;
   Workers& workers;
 
-  /// Moves the entries until they rest, or `rounds` times.
-  [[nodiscard]] Clustering refine(std::vector<Rgba> entries, int rounds) const;
+  /// Moves the entries of `now` to `entries`, and on until they rest, or `rounds` times more.
+  [[nodiscard]] Clustering refine(Clustering now, std::vector<Rgba> entries, int rounds) const;
+  /// `now` may be empty.
+  void move_entries(Clustering& now, std::vector<Rgba> entries) const;
 };
 
-std::vector<ColorMatch> match_points(const std::vector<ColorCount>& points, const std::vector<Rgba>& entries,
-                                     Workers& workers) {
-  constexpr size_t points_per_task = 2048;
-  const EntrySearch search(entries);
-  std::vector<ColorMatch> matches(points.size());
+/// A point's match was the best of the entries that stay, so mostly it need only meet those that move.
+void KMeans::move_entries(Clustering& now, std::vector<Rgba> entries) const {
+  constexpr size_t points_per_task = 1024;
+  const EntrySearch all(entries);
+  const size_t moving = now.entries.empty()
+                            ? entries.size()
+                            : std::inner_product(entries.begin(), entries.end(), now.entries.begin(),
+                                                 size_t{0}, std::plus{}, std::not_equal_to{});
+  const bool afresh =
+      3 * moving > 2 * entries.size() ||
+      all.has_opaque() != std::ranges::any_of(now.entries, [](Rgba entry) { return entry.a == 255; });
+  const EntrySearch moved(entries, afresh ? &entries : &now.entries);
+  const auto match_of = [&](Rgba point, ColorMatch old) {
+    if (afresh) return all.nearest(point);
+    const ColorMatch rival = moved.nearest(point);
+    if (std::pair{rival.distance, rival.index} <= std::pair{old.distance, old.index}) return rival;
+    return entries[old.index] == now.entries[old.index] ? old : all.nearest(point);
+  };
+  now.matches.resize(points.size());
   workers.for_each((points.size() + points_per_task - 1) / points_per_task, [&](size_t task) {
     const size_t end = std::min(points.size(), (task + 1) * points_per_task);
-    for (size_t i = task * points_per_task; i < end; ++i) matches[i] = search.nearest(points[i].color);
+    for (size_t i = task * points_per_task; i < end; ++i)
+      now.matches[i] = match_of(points[i].color, now.matches[i]);
   });
-  return matches;
+  now.entries = std::move(entries);
 }
 
 /// The point that is served worst, as a cluster. It will not be chosen again.
@@ -189,15 +211,12 @@ std::vector<Rgba> entries_at_means(const KMeans& problem, Clustering now) {
   return std::move(now.entries);
 }
 
-Clustering KMeans::refine(std::vector<Rgba> entries, int rounds) const {
-  Clustering now{std::move(entries)};
-  for (int round = 0;; ++round) {
-    now.matches = match_points(points, now.entries, workers);
-    if (round == rounds) break;
-    std::vector<Rgba> moved = entries_at_means(*this, now);
-    if (moved == now.entries) break;
-    now.entries = std::move(moved);
+Clustering KMeans::refine(Clustering now, std::vector<Rgba> entries, int rounds) const {
+  for (int round = 0; round == 0 || entries != now.entries; ++round) {
+    move_entries(now, std::move(entries));
+    entries = round == rounds ? now.entries : entries_at_means(*this, now);
   }
+  now.squared_error = 0;
   for (size_t i = 0; i < points.size(); ++i) now.squared_error += points[i].count * now.matches[i].distance;
   return now;
 }
@@ -291,7 +310,7 @@ std::vector<Rgba> entries_after_jump(const KMeans& problem, const Clustering& no
 Clustering improved_by_jumps(const KMeans& problem, Clustering best, int jumps) {
   constexpr size_t most_failures = 16;
   for (size_t failures = 0; jumps > 0 && failures < most_failures; --jumps) {
-    Clustering tried = problem.refine(entries_after_jump(problem, best, failures), rounds_after_jump);
+    Clustering tried = problem.refine(best, entries_after_jump(problem, best, failures), rounds_after_jump);
     failures = tried.squared_error < best.squared_error ? 0 : failures + 1;
     if (failures == 0) best = std::move(tried);
   }
@@ -307,9 +326,11 @@ std::vector<Rgba> quantise(std::vector<ColorCount> colors, int most, const std::
   std::vector<Rgba> seeds = seed_entries(colors, most, fixed, bits);
   const int affordable = affordable_rounds(colors.size(), seeds.size());
   const int rounds = std::clamp(affordable, 16, 100);
-  Clustering best = problem.refine(std::move(seeds), rounds);
-  if (const int jumps = std::min(affordable - 24, 64); jumps > 0)
-    best = problem.refine(improved_by_jumps(problem, std::move(best), jumps).entries, rounds);
+  Clustering best = problem.refine({}, std::move(seeds), rounds);
+  if (const int jumps = std::min(affordable - 24, 64); jumps > 0) {
+    best = improved_by_jumps(problem, std::move(best), jumps);
+    best = problem.refine(best, best.entries, rounds);
+  }
   return {best.entries.begin() + std::ssize(fixed), best.entries.end()};
 }
 

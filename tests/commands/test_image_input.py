@@ -94,6 +94,24 @@ def test_pcx_as_editors_write_it(body, options, warning):
     assert bytes(Image.open("out.png").getpalette()) == PCX_PALETTE
 
 
+@pytest.mark.parametrize("share_of_runs", [0, 0.03, 0.5, 1])
+def test_pcx_runs_of_any_length_at_any_place(share_of_runs):
+    chance, body, pixels = np.random.default_rng(5), bytearray(), []
+    while len(pixels) < 150 * 100:
+        if chance.random() < share_of_runs:
+            # A run's value may look like a count.
+            length, value = chance.choice([0, 1, 1, 2, 31, 32, 33, 63]), chance.integers(128, 256)
+            body += raw([0xC0 + length, value])
+            pixels += [value] * length
+        else:
+            pixels.append(chance.integers(0xC0))
+            body.append(pixels[-1])
+    whole = pcx((150, 100), 8, 1, 150, bytes(body) + b"\x0c" + PCX_PALETTE, encoding=1)
+    assert scanloom("convert", write("in.pcx", whole), "-o", "out.png").stderr == ""
+    assert indices_of("out.png").ravel().tolist() == pixels[:150 * 100]
+    assert "truncated" in refusal("convert", write("cut.pcx", whole[:127 + len(body)]), "-o", "out.png")
+
+
 def test_a_2_bit_pcx_of_two_colours_is_not_cga():
     write("in.pcx", pcx((2, 1), 2, 1, 2, b"\x10\0", raw([255, 255, 255, 255, 0, 0])))
     assert decoded("in.pcx").tolist() == [[[255, 255, 255, 255], [255, 0, 0, 255]]]

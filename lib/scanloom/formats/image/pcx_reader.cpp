@@ -10,6 +10,7 @@
 #include "scanloom/formats/image/common/image_checks.hpp"
 #include "scanloom/formats/image/common/packed_samples.hpp"
 #include "scanloom/formats/image/pcx.hpp"
+#include "scanloom/model/rgb_kernels.hpp"
 
 namespace scanloom {
 namespace {
@@ -56,34 +57,71 @@ PcxHeader read_pcx_header(ByteReader in) {
   return header;
 }
 
-/// A run is written whole, and so may pass the end by this much.
-constexpr size_t pcx_longest_run = 64;
+static_assert(std::endian::native == std::endian::little);
 
-/// Returns how many bytes of `packed` it took, which is one too many when they run out. Runs may cross the
-/// end of a row, and may be empty.
-SCANLOOM_VECTOR_KERNEL size_t expand_pcx_runs_kernel(ByteView packed, uint8_t* out, const uint8_t* out_end) {
-  constexpr size_t short_run = 16;
-  size_t at = 0;
-  // Counts and values alternate at random, so every byte takes one path, which fills a short run.
-  size_t is_count = 0;
-  for (size_t length = 1; out < out_end && at < packed.size(); ++at) {
-    const uint8_t byte = packed[at];
-    std::memset(out, byte, short_run);
-    if (length > short_run) std::memset(out, byte, pcx_longest_run);
-    is_count = ((byte + size_t{0x40}) >> 8) & ~is_count;
-    out += length & (is_count - 1);
-    length = 1 + ((byte - size_t{0xC1}) & -is_count);
+/// Of 64 bytes, a bit for each that is a count unless it follows one.
+inline uint64_t pcx_count_bits(const uint8_t* bytes) {
+  uint64_t bits = 0;
+  SCANLOOM_UNROLL
+  for (size_t word = 0; word < 8; ++word) {
+    uint64_t eight = 0;
+    std::memcpy(&eight, bytes + 8 * word, 8);
+    // The product gathers the eight top bits in its top byte.
+    bits |= ((eight & eight << 1 & 0x8080808080808080) * 0x0002040810204081 >> 56) << 8 * word;
   }
-  return out < out_end ? at + 1 : at;
+  return bits;
 }
 
+/// Expands from one run to the next while both ends are far enough to copy blindly. Returns how many bytes it
+/// took, and moves `out` on.
+SCANLOOM_VECTOR_KERNEL size_t expand_pcx_blocks_kernel(ByteView packed, uint8_t*& out,
+                                                       const uint8_t* out_end) {
+  constexpr size_t block = 64;
+  constexpr size_t half = block / 2;
+  uint8_t* to = out;
+  size_t at = 0;
+  while (at + 2 * block <= packed.size() && out_end - to > std::ptrdiff_t{2 * block}) {
+    const uint8_t* const from = &packed[at];
+    uint64_t counts = pcx_count_bits(from);
+    size_t done = 0;
+    if (counts == 0) {
+      std::memcpy(to, from, block);
+      to += done = block;
+    }
+    while (counts != 0 && out_end - to > std::ptrdiff_t{2 * block}) {
+      const size_t count_at = std::countr_zero(counts);
+      const size_t singles = count_at - done;
+      const size_t length = from[count_at] & 0x3F;
+      const uint8_t value = from[count_at + 1];
+      std::memcpy(to, from + done, half);
+      if (singles > half) std::memcpy(to, from + done, block);
+      to += singles;
+      std::memset(to, value, half);
+      if (length > half) std::memset(to, value, block);
+      to += length;
+      done = count_at + 2;
+      counts &= ~(3 * (counts & (0 - counts)));
+    }
+    at += done;
+  }
+  out = to;
+  return at;
+}
+
+/// Runs may cross the end of a row, and may be empty.
 Bytes expand_pcx_runs(ByteReader& in, size_t size) {
-  Bytes expanded(size + pcx_longest_run);
-  const size_t taken = expand_pcx_runs_kernel(in.rest(), expanded.data(), &expanded[size]);
-  // In two steps, so that an error has the place where the file ends.
-  in.skip(taken - 1);
-  in.skip(1);
-  expanded.resize(size);
+  Bytes expanded(size);
+  uint8_t* out = expanded.data();
+  const uint8_t* const end = out + size;
+  in.skip(expand_pcx_blocks_kernel(in.rest(), out, end));
+  while (out < end) {
+    const uint8_t byte = in.u8();
+    if (byte < 0xC0) {
+      *out++ = byte;
+    } else {
+      out = std::fill_n(out, std::min<std::ptrdiff_t>(byte & 0x3F, end - out), in.u8());
+    }
+  }
   return expanded;
 }
 
@@ -98,8 +136,7 @@ Bytes read_pcx_planes(ByteReader& in, const PcxHeader& header) {
 Palette pcx_entries(ByteView rgb) {
   Palette palette;
   palette.colors.resize(rgb.size() / 3);
-  for (size_t i = 0; i < palette.colors.size(); ++i)
-    palette.colors[i] = {rgb[3 * i], rgb[3 * i + 1], rgb[3 * i + 2]};
+  add_opaque_alpha(rgb.data(), palette.colors);
   return palette;
 }
 

@@ -52,6 +52,10 @@ endif()
 # Once fmt 9's header is read, an unoptimised g++ 12 fails on stb's SSE2 intrinsics.
 set_source_files_properties(scanloom/formats/image/jpeg/stb_jpeg.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
                             SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(scanloom/base/hash_avx2.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
+if(CMAKE_SYSTEM_NAME STREQUAL Linux AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  set_source_files_properties(scanloom/base/hash_avx2.cpp PROPERTIES COMPILE_OPTIONS -mavx2)
+endif()
 target_compile_features(scanloom PUBLIC cxx_std_20)
 target_include_directories(scanloom PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
 target_include_directories(scanloom SYSTEM PRIVATE ${SCANLOOM_STB_INCLUDE_DIR})

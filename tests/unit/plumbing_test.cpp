@@ -1,5 +1,6 @@
 #include <atomic>
 
+#include "scanloom/base/hash.hpp"
 #include "scanloom/base/json_field.hpp"
 #include "scanloom/base/workers.hpp"
 #include "scanloom/jobs/options.hpp"
@@ -7,6 +8,17 @@
 #include "unit/support.hpp"
 
 namespace scanloom {
+
+TEST(Hash, IsTheSameWholeOrInPieces) {
+  const Image noise = noise_image({5000, 1}, PixelKind::grey, 1);
+  for (const size_t size : {0, 1, 17, 240, 241, 1024, 1025, 5000}) {
+    const ByteView bytes = noise.bytes().first(size);
+    Hasher pieces;
+    pieces.add(bytes.first(size / 3));
+    pieces.add(bytes.subspan(size / 3));
+    EXPECT_EQ(pieces.result().hex(), hash_of(bytes).hex()) << size;
+  }
+}
 
 TEST(Json, KeepsOrderAndEscapesText) {
   const Json document =

@@ -4,6 +4,8 @@
 #include <fmt/format.h>
 #include <xxhash.h>
 
+#include "scanloom/base/platform.hpp"
+
 namespace scanloom {
 
 std::string Hash::hex() const {
@@ -11,6 +13,9 @@ std::string Hash::hex() const {
 }
 
 Hash hash_of(ByteView bytes) {
+#ifdef SCANLOOM_PICKS_AVX2
+  if (__builtin_cpu_supports("avx2")) return hash_with_avx2(bytes.data(), bytes.size());
+#endif
   const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
   return {hash.high64, hash.low64};
 }

@@ -18,6 +18,8 @@ struct Hash {
 };
 
 Hash hash_of(ByteView bytes);
+/// What hash_of calls on a processor that has AVX2.
+Hash hash_with_avx2(const uint8_t* bytes, size_t size);
 
 /// The CRC-32 of PNG, zip and zlib, continued from `previous`.
 uint32_t crc32_of(ByteView bytes, uint32_t previous = 0);

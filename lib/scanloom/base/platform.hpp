@@ -32,6 +32,7 @@
 // the base version.
 #if defined(__x86_64__) && defined(__GLIBC__) && defined(SCANLOOM_GNU_EXTENSIONS) && \
     !defined(__SANITIZE_THREAD__) && !defined(SCANLOOM_PLAIN_KERNELS)
+#define SCANLOOM_PICKS_AVX2
 #define SCANLOOM_VECTOR_KERNEL __attribute__((target_clones("avx2", "default")))
 #else
 #define SCANLOOM_VECTOR_KERNEL

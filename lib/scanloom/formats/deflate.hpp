@@ -2,7 +2,7 @@
 
 // Three libraries, each for what it does best. libdeflate is the quickest on whole buffers, but cannot
 // stream. ISA-L streams, which PNG's bands need (deflate_stream.hpp), but compresses lightly. zlib gives the
-// smallest tiny files, and joins checksums.
+// smallest tiny files, and joins checksums. Rows of tiles have a deflater of their own (png_repeats.hpp).
 
 #include "scanloom/base/bytes.hpp"
 

@@ -98,6 +98,10 @@ void InflateStream::finish() {
   read_some(spare);
 }
 
+uint32_t adler32_of(ByteView bytes, uint32_t previous) {
+  return isal_adler32(previous, bytes.data(), bytes.size());
+}
+
 DeflatedPiece deflate_piece(ByteView bytes, bool last) {
   return deflate_piece(bytes.size(), last, [&] { return bytes; });
 }
@@ -117,7 +121,7 @@ DeflatedPiece deflate_piece(size_t size, bool last, const std::function<ByteView
   uint32_t adler = 1;
   for (size_t done = 0; done < size;) {
     ByteView part = next();
-    adler = isal_adler32(adler, part.data(), part.size());
+    adler = adler32_of(part, adler);
     if (std::exchange(done, done + part.size()) == 0) {
       // With no history, ISA-L 2.30 lets its state's address into a hash, so its output varies from run to
       // run. Therefore the first byte goes in a stored block of its own, and is the history of the rest.

@@ -53,4 +53,7 @@ class PieceJoiner {
   uint32_t adler_ = 1;
 };
 
+/// The checksum of a zlib stream, continued from `previous`, which is 1 at the start.
+uint32_t adler32_of(ByteView bytes, uint32_t previous);
+
 }  // namespace scanloom

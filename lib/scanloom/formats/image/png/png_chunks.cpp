@@ -13,6 +13,7 @@
 #include "scanloom/formats/image/common/image_checks.hpp"
 #include "scanloom/formats/image/common/packed_samples.hpp"
 #include "scanloom/formats/image/png/png.hpp"
+#include "scanloom/model/rgb_kernels.hpp"
 
 namespace scanloom {
 namespace {
@@ -113,12 +114,11 @@ void read_png_chunk_into(const PngChunk& chunk, PngHeader& header, Diagnostics& 
 
 void write_png_palette(ByteWriter& out, const Palette& palette) {
   Bytes colors(size_t{3} * palette.size());
-  Bytes alphas(palette.size());
-  for (size_t i = 0; i < alphas.size(); ++i) {
-    std::memcpy(&colors[3 * i], &palette.colors[i], 3);
-    alphas[i] = palette.colors[i].a;
-  }
-  while (!alphas.empty() && alphas.back() == 255) alphas.pop_back();
+  drop_alpha(palette.colors, colors.data());
+  const auto last_clear =
+      std::find_if(palette.colors.rbegin(), palette.colors.rend(), [](Rgba color) { return color.a != 255; });
+  Bytes alphas(palette.colors.rend() - last_clear);
+  for (size_t i = 0; i < alphas.size(); ++i) alphas[i] = palette.colors[i].a;
   write_png_chunk(out, "PLTE", colors);
   if (!alphas.empty()) write_png_chunk(out, "tRNS", alphas);
 }

@@ -7,6 +7,7 @@
 #include "scanloom/formats/image/png/png.hpp"
 #include "scanloom/formats/image/png/png_chunks.hpp"
 #include "scanloom/formats/image/png/png_filter.hpp"
+#include "scanloom/formats/image/png/png_repeats.hpp"
 #include "scanloom/formats/image/png/png_small.hpp"
 #include "scanloom/model/image.hpp"
 #include "scanloom/model/pixels.hpp"
@@ -52,6 +53,8 @@ PngFilter choose_png_filter(const Image& image, Rect area) {
 /// Deflates the rows of `area` without looking at any others.
 DeflatedPiece deflate_png_rows(const Image& image, Rect area, bool last) {
   const PngFilter chosen = choose_png_filter(image, area);
+  if (chosen == PngFilter::none && suits_png_repeats(image.layout()))
+    return deflate_png_repeats(image, area, last);
   const size_t length = image.layout().row_bytes();
   const int rows_a_part = static_cast<int>(std::clamp<size_t>(png_part_bytes / length, 1, area.h));
   const auto filtered = std::make_unique_for_overwrite<uint8_t[]>((length + 1) * rows_a_part);

@@ -23,6 +23,7 @@ WORKLOADS: dict[str, Workload] = {
     "heightmap": picture_workloads.heightmap,
     "quantise": picture_workloads.quantise,
     "nothing-to-do": sprite_workloads.nothing_to_do,
+    "one-change": sprite_workloads.one_change,
     "many-steps": sprite_workloads.many_steps,
     "tiles": console_workloads.tiles,
     "reduce": console_workloads.reduce,

@@ -26,6 +26,8 @@ class Command:
     stdin: bytes = b""
     # Comes before the program, as xargs does.
     launcher: Sequence[str] = ()
+    # Called before each measured run.
+    prepare: Callable[[], object] = lambda: None
 
     @property
     def folder(self) -> Path:

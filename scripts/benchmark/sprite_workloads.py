@@ -1,4 +1,5 @@
 """Many small files."""
+import itertools
 import json
 from pathlib import Path
 
@@ -131,6 +132,23 @@ def nothing_to_do(scale: float) -> Contest:
         return ""
 
     return Contest(f"Nothing to do in {count:,} files", build, [ninja], verify)
+
+
+def one_change(scale: float) -> Contest:
+    """Before each run a sprite in the middle is saved with other pixels."""
+    count = len(save_pcx_sprites(scaled_count(10_000, scale)))
+    write_json("scanloom.json", {"steps": [{"tool": "convert", "inputs": ["art"], "output": "$out", "to": "png"}]})
+    versions = itertools.cycle([Path(f"art/s{number}.pcx").read_bytes() for number in (0, 1)])
+    build = scanloom("build")
+    build.run()
+    build.prepare = lambda: Path(f"art/s{count // 2}.pcx").write_bytes(next(versions))
+
+    def verify() -> str:
+        build.prepare()
+        require(build.run() == b"1 file built\n", "it did not build one file")
+        return ""
+
+    return Contest(f"One of {count:,} files changed", build, [], verify)
 
 
 def info(scale: float) -> Contest:

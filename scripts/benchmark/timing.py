@@ -22,14 +22,15 @@ class Timing:
         return statistics.median(self.runs)
 
 
-def empty_folder(command: Command) -> None:
+def prepare(command: Command) -> None:
     shutil.rmtree(command.folder, ignore_errors=True)
     command.folder.mkdir()
+    command.prepare()
 
 
 def warm_up(command: Command) -> Timing:
     """The peak is taken by GNU time, as a child of this large process would inherit its peak."""
-    empty_folder(command)
+    prepare(command)
     command.run(["time", "--quiet", "--format=%M", "--output=peak"])
     return Timing(command, int(Path("peak").read_text()))
 
@@ -39,7 +40,7 @@ def race(commands: list[Command], runs: int) -> list[Timing]:
     for _ in range(runs):
         for timing in timings:
             if sum(timing.runs) < PATIENCE_SECONDS:
-                empty_folder(timing.command)
+                prepare(timing.command)
                 start = time.perf_counter()
                 timing.command.run()
                 timing.runs.append(time.perf_counter() - start)

@@ -190,7 +190,7 @@ def test_the_stamp_stands_only_beside_its_state(game):
     assert "the step was not built before" in scanloom("build", "--explain").stdout
 
 
-@pytest.mark.parametrize("harm", [lambda data: data[:-9], lambda data: data.replace(b"walk", b"talk"), lambda data: b""])
+@pytest.mark.parametrize("harm", [lambda data: data[:-9], lambda data: data.replace(b"w", b"t"), lambda data: b""])
 def test_a_damaged_stamp_costs_nothing(game, harm):
     path = stamp()
     path.write_bytes(harm(path.read_bytes()))

@@ -153,6 +153,8 @@ class JobRun {
 
   void run_items(const std::vector<Item>& items, int round) {
     const size_t first = outcome_.items.size();
+    // With room for a short round more, which would otherwise have a large one moved.
+    outcome_.items.reserve(first + items.size() + (round == 0 ? 8 : 0));
     outcome_.items.resize(first + items.size());
     staged_.resize(outcome_.items.size());
     if (settings_.progress != nullptr) settings_.progress->total += items.size();

@@ -41,6 +41,8 @@ constexpr int world_maps = 1 << 16;
 constexpr int rule_tiles = 1 << 24;
 /// Of a Tiled world's pattern.
 constexpr int pattern_bytes = 256;
+/// Of matching it to one name.
+constexpr int pattern_steps = 2'000'000;
 /// Of any position, offset or anchor, either way from 0, so that sums of a few fit an int.
 constexpr int coordinate = 1 << 26;
 

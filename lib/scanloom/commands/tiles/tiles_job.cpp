@@ -132,10 +132,9 @@ class TilesJob : public Job {
     std::vector<Input> found = files.expand(inputs, extensions_of({AssetKind::image, AssetKind::map}));
     const auto is_preview = [](const Input& input) { return input.path.ends_with(preview_ending); };
     if (!std::ranges::all_of(found, is_preview)) std::erase_if(found, is_preview);
-    for (Input& input : found) {
-      if (!options_.level.empty())
-        input.name.insert(without_extension(input.name).size(), "-" + safe_file_name(options_.level));
-    }
+    if (options_.level.empty()) return found;
+    for (Input& input : found)
+      input.name.insert(without_extension(input.name).size(), "-" + safe_file_name(options_.level));
     return found;
   }
 

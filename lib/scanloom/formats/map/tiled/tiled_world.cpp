@@ -26,7 +26,8 @@ TiledWorld::Pattern read_world_pattern(const JsonField& record) {
   if (std::ssize(pattern.expression) > limits::pattern_bytes)
     throw text.error(fmt::format("it is over the limit of {} bytes", limits::pattern_bytes));
   // libstdc++ lets such a number overflow.
-  if (std::regex_search(pattern.expression, std::regex(R"([\\{,]\d{10})")))
+  static const std::regex long_number(R"([\\{,]\d{10})");
+  if (std::regex_search(pattern.expression, long_number))
     throw text.error("a count or a group's number in it is too large");
   try {
     if (std::regex(pattern.expression).mark_count() != 2)
@@ -37,8 +38,6 @@ TiledWorld::Pattern read_world_pattern(const JsonField& record) {
   if (pattern.multiplier.x == 0 || pattern.multiplier.y == 0) throw record.error("a multiplier is 0");
   return pattern;
 }
-
-constexpr int most_pattern_steps = 2'000'000;
 
 /// A place in a name that counts how often it is compared, which ends a match that would backtrack for ever.
 struct CountedPlace {
@@ -57,7 +56,7 @@ struct CountedPlace {
   CountedPlace operator++(int) { return std::exchange(*this, {at + 1, steps}); }
   CountedPlace operator--(int) { return std::exchange(*this, {at - 1, steps}); }
   bool operator==(const CountedPlace& other) const {
-    if (steps != nullptr && ++*steps > most_pattern_steps)
+    if (steps != nullptr && ++*steps > limits::pattern_steps)
       throw std::regex_error(std::regex_constants::error_complexity);
     return at == other.at;
   }

@@ -150,6 +150,23 @@ TEST(Build, WritesThroughNoLinkOntoASource) {
   EXPECT_EQ(game.files.tree("art"), before);
 }
 
+TEST(Build, WritesThroughAnOutputFolderThatWasMovedAndLinkedBack) {
+  for (const std::string moved : {"/game/engine/gfx", "/game/build/gfx"}) {
+    Game game;
+    game.build();
+    game.files.make_folder("engine");
+    game.files.rename("build/tga", moved);
+    game.files.link("build/tga", moved);
+    EXPECT_THAT(game.build().removed, IsEmpty());
+    EXPECT_EQ(game.files.link_target("build/tga"), moved);
+    game.draw("art/a.png", test_green);
+    EXPECT_EQ(game.build().errors, "");
+    const auto outputs = game.files.tree(moved);
+    EXPECT_EQ(outputs.at("a.tga"), outputs.at("b.tga"));
+    EXPECT_THAT(game.build().rebuilt, IsEmpty());
+  }
+}
+
 TEST(Build, RenamesOutputsAndGoldensWhereCaseIsIgnored) {
   Game game;
   game.files.ignore_case();

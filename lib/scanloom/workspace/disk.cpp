@@ -11,7 +11,6 @@
 #include "scanloom/base/limits.hpp"
 #include "scanloom/base/path.hpp"
 #include "scanloom/base/text.hpp"
-#include "scanloom/os/process.hpp"
 #include "scanloom/workspace/folder_use.hpp"
 #include "scanloom/workspace/shared_values.hpp"
 
@@ -175,7 +174,6 @@ Bytes Disk::read(const std::string& path, Location* before) const {
         .in(path);
   in_file(path, [&] { limits::check(found.size, limits::file_bytes, "bytes in one file"); });
   if (before != nullptr) *before = {link ? real(path) : real_entry(path), found};
-  prepare_memory(found.size);
   Bytes bytes(found.size);
   for (size_t filled = 0; filled < bytes.size();) {
     const int64_t count = file->read(std::span(bytes).subspan(filled));
@@ -228,6 +226,8 @@ bool Disk::is_respelling(const std::string& place, const std::string& other) con
   if (place == other || !is_one_file(stat(place), stat(other)) ||
       !is_one_file(stat(folder), stat(parent_folder(other))))
     return false;
+  // A path that was real when it was recorded may lead through a link by now.
+  if (real_entry(place) != place) return false;
   const auto is_listed = [&](const std::string& name) {
     return std::ranges::count(names_starting(folder, name), name) > 0;
   };
@@ -247,11 +247,13 @@ void Disk::respell_name(const std::string& place, const std::string& name) const
 void Disk::respell(std::string place, std::string wanted) const {
   for (; place != wanted && is_one_file(stat(place), stat(wanted));
        place = parent_folder(place), wanted = parent_folder(wanted)) {
-    // A folder is renamed for the first of its files.
+    // A folder is renamed for the first of its files, and only ever to a name that it answers to already.
     const std::string name = file_name(wanted);
-    if (file_name(place) != name && std::ranges::count(names_starting(parent_folder(place), name), name) == 0)
+    const std::string folder = parent_folder(place);
+    if (file_name(place) != name && is_one_file(stat(place), stat(join_path(folder, name))) &&
+        std::ranges::count(names_starting(folder, name), name) == 0)
       respell_name(place, name);
-    if (parent_folder(place) == place) return;
+    if (folder == place) return;
   }
 }
 

@@ -197,3 +197,9 @@ def test_an_opaque_gif_stores_only_what_changes():
     assert Path("out.gif").stat().st_size < 2 * 60 * 80
     scanloom("convert", "out.gif", "-o", "back", "--to", "png")
     assert all(np.array_equal(indices_of(f"back/out{n}.png"), frame) for n, frame in enumerate(frames, 1))
+
+
+def test_a_picture_too_large_to_hold_names_the_compression():
+    write_image("a.png", solid(320, 200, (1, 2, 3, 255)))
+    message = refusal("render", "a.png", "-o", "b.png", "--scale", 99, "--compression", "small")
+    assert "use --compression fast" in message

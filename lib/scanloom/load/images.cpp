@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "scanloom/base/hash.hpp"
+#include "scanloom/base/limits.hpp"
 #include "scanloom/base/path.hpp"
 #include "scanloom/formats/image/png/png.hpp"
 #include "scanloom/load/identify.hpp"
@@ -148,6 +149,15 @@ void save_png(Files& files, Workers& workers, const std::string& path, const Ima
 void save_png(Files& files, Workers& workers, const std::string& path, RowSource& rows,
               Compression compression) {
   if (compression != Compression::fast) {
+    const Size size = rows.layout().size;
+    if (size.area() > limits::image_pixels) {
+      throw Error(
+          fmt::format(
+              "{}x{} is over the limit of {} pixels that --compression small and smallest hold at once",
+              size.w, size.h, limits::image_pixels))
+          .in(path)
+          .hint("use --compression fast");
+    }
     save_png(files, workers, path, collect_rows(rows, workers), compression);
   } else {
     copy_rows(rows, *png_sink(files, path, rows.layout(), compression), workers);

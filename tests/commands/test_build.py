@@ -191,10 +191,12 @@ def test_the_stamp_stands_only_beside_its_state(game):
 
 
 @pytest.mark.parametrize("harm", [lambda data: data[:-9], lambda data: data.replace(b"w", b"t"), lambda data: b""])
-def test_a_damaged_stamp_costs_nothing(game, harm):
+def test_a_damaged_stamp_is_replaced(game, harm):
     path = stamp()
-    path.write_bytes(harm(path.read_bytes()))
+    whole = path.read_bytes()
+    path.write_bytes(harm(whole))
     assert scanloom("build").stdout == "up to date\n"
+    assert path.read_bytes() == whole
     draw(2, 9)
     assert scanloom("build").stdout == "1 file built\n"
 

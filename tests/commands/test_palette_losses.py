@@ -138,6 +138,7 @@ def test_a_flag_stays_in_use_while_its_input_is_up_to_date():
     Path("art/b.spr").unlink()
     for _ in range(2):
         assert "steps[0]: --source-palette changes nothing" in scanloom("build").stderr
+    assert "error: scanloom.json: steps[0]: --source-palette changes nothing" in refusal("build", "--strict")
 
 
 def test_a_format_that_cannot_mark_the_transparent_entry():

@@ -42,24 +42,33 @@ class ProjectBuild {
     // Steps wait for each other on threads of their own, so that the pool stays free for items and bands.
     const BuildContext context{project_, settings_, workers, schedule_, store_, protect_, runs_};
     Workers(workers.count()).for_each(runs_.size(), [&](size_t index) { run_step(context, index); });
-    try {
+    const bool whole = attempt([&] {
       commit_postponed();
       clean_up();
-      if (changed_ && !settings_.dry_run) {
-        find_case_clashes();
-        save();
-      }
-    } catch (const Error& error) {
-      result_.own.errors.push_back(error);
+    });
+    if (whole && !settings_.dry_run) {
+      if (changed_) attempt([&] { find_case_clashes(); });
+      // Without a change, the stamp that was tried is missing or out of date.
+      if (changed_ || !settings_.every_item) store();
     }
     for (StepRun& run : runs_) result_.steps.push_back(std::move(run.now.outcome));
     return std::move(result_);
   }
 
  private:
+  /// Returns false, and keeps the Error, if `work` throws one.
+  bool attempt(const std::function<void()>& work) {
+    try {
+      work();
+      return true;
+    } catch (const Error& error) {
+      result_.own.errors.push_back(error);
+      return false;
+    }
+  }
+
   bool take_from_stamp(Workers& workers) {
-    // With nothing claimed yet this view hides no old output, and one that a step would meet spoils the
-    // stamp.
+    // Nothing is claimed yet, so this view hides no old output. Where a step had one hidden, the stamp fails.
     Schedule::StepView view(schedule_, 0);
     std::optional<std::vector<Outcome>> steps =
         store_.check_stamp(program_, Workspace(project_.disk, project_.out, &view), workers);
@@ -178,20 +187,18 @@ class ProjectBuild {
     }
   }
 
-  void save() {
+  void store() {
     BuildState state{.program = program_, .out = project_.out, .orphans = old_outputs_.kept()};
-    // A complete record is lent, as a copy of a large one takes longer than storing it.
+    // A complete record is moved there and back, as to copy a large one takes longer than to store it.
     for (StepRun& run : runs_) {
       StepRecord& record =
           state.steps.emplace_back(run.now.complete ? std::move(run.now) : StepRecord(run.now));
       std::erase_if(record.outcome.items, [](const ItemOutcome& item) { return !is_reusable(item); });
     }
-    try {
-      store_.save(state);
+    attempt([&] {
+      if (changed_) store_.save(state);
       if (leaves_nothing_to_do()) store_.stamp(state);
-    } catch (const Error& error) {
-      result_.own.errors.push_back(error);
-    }
+    });
     for (size_t index = 0; index < runs_.size(); ++index) {
       if (state.steps[index].complete) runs_[index].now = std::move(state.steps[index]);
     }

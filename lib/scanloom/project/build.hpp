@@ -9,7 +9,7 @@ struct BuildSettings {
   bool strict = false;
   bool dry_run = false;
   Progress* progress = nullptr;
-  /// Without this, a build with nothing to do may give each step one item, which has only the warnings.
+  /// If false, the build may answer from its stamp. Each step then has one item, with only its warnings.
   bool every_item = true;
 
   [[nodiscard]] bool is_strict(const Step& step) const { return strict || step.settings.strict; }

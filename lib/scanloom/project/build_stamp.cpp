@@ -30,7 +30,8 @@ Hash fingerprint_of(const Observation& seen) {
   const FileStat& stat = seen.stat;
   const Hash place = hash_of(as_bytes(seen.place));
   const Hash entries = seen.of == Observation::Of::listing ? seen.hash : Hash{};
-  const std::array<uint64_t, 10> facts{place.high,
+  const std::array<uint64_t, 11> facts{static_cast<uint64_t>(seen.of),
+                                       place.high,
                                        place.low,
                                        entries.high,
                                        entries.low,

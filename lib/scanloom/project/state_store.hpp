@@ -22,7 +22,7 @@ class StateStore {
   void journal(const std::vector<Output>& outputs);
   /// Stores the state, and drops the journal and the stamp.
   void save(BuildState& state);
-  /// After save(), stores a stamp if the state can have one.
+  /// Stores a stamp for the state that is stored, if that can have one.
   void stamp(const BuildState& state) const;
   /// As check_build_stamp for the stored one, but one that cannot be checked does not hold.
   std::optional<std::vector<Outcome>> check_stamp(const std::string& program, const Workspace& workspace,

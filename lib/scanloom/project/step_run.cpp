@@ -167,7 +167,6 @@ class StepRunner {
   /// Claims the staged outputs and journals them.
   void announce(const Outcome& staged) {
     std::vector<Output> fresh;
-
     for_each_owned_output(staged, [&](const ItemOutcome& item, const Output& output) {
       if (!item.ran) return;
       build_.schedule.respell_old_output(output);
@@ -205,8 +204,10 @@ class StepRunner {
     }
     // A fault of the arguments is a fault of the project file.
     for (Error& error : item.errors) {
-      if (error.is_usage() || error.file().empty())
-        error = Error(error.what()).at(step_.place).in(build_.project.file);
+      if (!error.is_usage() && !error.file().empty()) continue;
+      // A warning that was made an error may name the step already.
+      const bool placed = std::string_view(error.what()).starts_with(step_.place + ": ");
+      error = (placed ? Error(error.what()) : Error(error.what()).at(step_.place)).in(build_.project.file);
     }
   }
 

@@ -59,7 +59,7 @@ PcxHeader read_pcx_header(ByteReader in) {
 
 static_assert(std::endian::native == std::endian::little);
 
-/// Of 64 bytes, a bit for each that is a count unless it follows one.
+/// Of 64 bytes, a bit for each of 0xC0 or more. Such a byte is a run's count, or else its value.
 inline uint64_t pcx_count_bits(const uint8_t* bytes) {
   uint64_t bits = 0;
   SCANLOOM_UNROLL

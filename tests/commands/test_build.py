@@ -161,7 +161,7 @@ def stamp():
     """Builds until what the steps read is old enough to have a stamp."""
     def stamps():
         scanloom("build")
-        return list(Path("build").glob(".*.stamp"))
+        return [path for path in Path("build").glob(".*.stamp") if path.stat().st_size]
     wait_until(stamps)
     return stamps()[0]
 
@@ -183,6 +183,14 @@ def test_no_change_hides_behind_the_stamp(game, change):
     assert scanloom("build").stdout != "up to date\n"
     scanloom("build", "--out", "clean")
     assert tree("build") == tree("clean")
+
+
+def test_the_hidden_files_are_the_same_with_a_stamp_or_without(game):
+    stamp()
+    names = sorted(os.listdir("build"))
+    write("art/walk2.pcx", "broken")
+    refusal("build")
+    assert sorted(os.listdir("build")) == names
 
 
 def test_the_stamp_stands_only_beside_its_state(game):

@@ -110,16 +110,14 @@ TEST(Build, SeesThatAnUnchangedFileIsInAnotherPlace) {
   EXPECT_THAT(game.build().rebuilt, Contains("build/tga/more/c.tga"));
 }
 
-TEST(Build, LeavesNoStampWhenAnOutputReplacedAFileThatAStepListed) {
+TEST(Build, RedoesAStepThatListedAFileWhichAnOutputThenReplaced) {
   Game game;
   game.draw("art/made.tga", test_blue);
   game.files.put("scanloom.json", R"({"steps": [
-    {"tool": "convert", "inputs": "art/*.png", "output": "$out/bmp", "to": "bmp"},
+    {"tool": "atlas", "inputs": "art/*.png", "output": "$out/sheet.png"},
     {"tool": "convert", "inputs": "art/a.png", "output": "art/made.tga"}]})");
   ASSERT_EQ(game.build().errors, "");
-  game.files.take_reads();
-  game.build();
-  EXPECT_THAT(game.files.take_reads(), Not(Contains(EndsWith(".stamp"))));
+  EXPECT_THAT(game.build().rebuilt, ElementsAre("build/sheet.png"));
 }
 
 TEST(Build, RemembersARefusalAndKeepsItsOutputs) {

@@ -239,7 +239,8 @@ void StateStore::journal(const std::vector<Output>& outputs) {
 void StateStore::save(BuildState& state) {
   state.origin = origin_;
   state.out = project_.out;
-  project_.disk.remove_file(stamp_of(state_file_));
+  // Emptied and not removed, so that the same build always leaves the same files.
+  write_whole_file(project_.disk, stamp_of(state_file_), {});
   write_whole_file(project_.disk, state_file_, encode_build_state(state));
   journal_.reset();
   project_.disk.remove_file(journal_of(state_file_));

@@ -20,7 +20,7 @@ class StateStore {
   BuildState load(bool writing);
   /// Call before the outputs are put in place. Safe from any thread.
   void journal(const std::vector<Output>& outputs);
-  /// Stores the state, and drops the journal and the stamp.
+  /// Stores the state, drops the journal and empties the stamp.
   void save(BuildState& state);
   /// Stores a stamp for the state that is stored, if that can have one.
   void stamp(const BuildState& state) const;

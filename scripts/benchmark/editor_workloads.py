@@ -56,9 +56,13 @@ def world(scale: float) -> Contest:
 
     def verify() -> str:
         Image.MAX_IMAGE_PIXELS = None
-        picture, one = load("out/all.png", "RGBA"), load("one.png", "RGBA")
-        require(all(np.array_equal(picture[y:y + 512, x:x + 512], one) for x, y in places), "a map is drawn wrongly")
-        require(np.count_nonzero(picture[..., 3]) == count * 512 * 512, "something lies between the maps")
+        one = load("one.png", "RGBA")
+        # At ten times the size the picture takes 2.7 GB, so only parts of it are copied.
+        with Image.open("out/all.png") as picture:
+            parts = (picture.crop((x, y, x + 512, y + 512)) for x, y in places)
+            require(all(np.array_equal(np.asarray(part), one) for part in parts), "a map is drawn wrongly")
+            drawn = sum(picture.getchannel("A").histogram()[1:])
+        require(drawn == count * 512 * 512, "something lies between the maps")
         return size_remark("out/*.png", "theirs/*.png")
 
     return Contest(f"Render a world of {count} maps", scanloom("render all.world -o out/all.png"),

@@ -55,7 +55,6 @@ def world(scale: float) -> Contest:
     scanloom("render map.tmj -o one.png").run()
 
     def verify() -> str:
-        Image.MAX_IMAGE_PIXELS = None
         one = load("one.png", "RGBA")
         # At ten times the size the picture takes 2.7 GB, so only parts of it are copied.
         with Image.open("out/all.png") as picture:
